@@ -1,0 +1,40 @@
+import { readFileSync } from 'node:fs';
+import { Command, CommanderError } from 'commander';
+import { InputError, printable, SyncproofError } from '#shared';
+
+/** Each command loads only when it is called, so `sync` never pays for the server. */
+const COMMANDS: Record<string, () => Promise<{ register(program: Command): void }>> = {
+  check: () => import('./commands/check.js'),
+  scenarios: () => import('./commands/scenarios.js'),
+  init: () => import('./commands/init.js'),
+  serve: () => import('./commands/serve.js'),
+  sync: () => import('./commands/sync.js'),
+  record: () => import('./commands/record.js'),
+  replay: () => import('./commands/replay.js'),
+  convert: () => import('./commands/convert.js'),
+  demo: () => import('./commands/demo.js'),
+};
+
+// A reader that went away, as in `syncproof check | head`, must not stop reports from being written.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code === 'EPIPE') return;
+    if (stream === process.stdout) process.stderr.write(`syncproof: Cannot write to stdout: ${error.message}\n`);
+    process.exit(2);
+  });
+}
+
+const { version, description } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
+const program = new Command('syncproof').description(description).version(version).exitOverride();
+const called = Object.entries(COMMANDS).filter(([name]) => name === process.argv[2]);
+for (const [, load] of called.length > 0 ? called : Object.entries(COMMANDS)) (await load()).register(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+  else if (error instanceof SyncproofError) {
+    process.stderr.write(`syncproof: ${printable(error.message)}\n`);
+    process.exitCode = error instanceof InputError ? 2 : 1;
+  } else throw error;
+}

@@ -1,0 +1,91 @@
+import { type ChildProcess, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { setTimeout } from 'node:timers/promises';
+import spawn from 'cross-spawn';
+import { InputError, messageOf } from '#shared';
+import type { CommandContext } from './context.js';
+
+const STDERR_TAIL_BYTES = 2000;
+const PIPE_DRAIN_MS = 2000;
+
+export interface CommandOptions {
+  /** Let the command write straight to this process's stdout and stderr. */
+  inherit?: boolean;
+  onStdout?: (chunk: Buffer) => void;
+  onStderr?: (chunk: Buffer) => void;
+  /** Aborting kills the command and its children at once. */
+  signal?: AbortSignal;
+  /** Leave alive what the command started in the background, as a setup command may. */
+  leaveChildren?: boolean;
+}
+
+export interface CommandResult {
+  /** Null where a signal ended it. */
+  code: number | null;
+  signal: string | null;
+  stderrTail: string;
+}
+
+const running = new Set<ChildProcess>();
+process.on('exit', () => {
+  for (const child of running) killTree(child);
+});
+
+function killTree({ pid }: ChildProcess): void {
+  if (pid === undefined) return;
+  if (process.platform === 'win32') {
+    spawnSync('taskkill', ['/pid', String(pid), '/T', '/F']);
+    return;
+  }
+  try {
+    process.kill(-pid, 'SIGKILL');
+  } catch {
+    // The whole group is already gone.
+  }
+}
+
+/** Runs a user's command without a shell, in the caller's folder and in a process group of its own. */
+export async function runCommand(
+  argv: string[],
+  context: CommandContext,
+  options: CommandOptions = {},
+): Promise<CommandResult> {
+  const [program = '', ...args] = argv.map(context.expand);
+  const output = options.inherit ? 'inherit' : 'pipe';
+  let child: ChildProcess;
+  try {
+    child = spawn(program, args, {
+      env: { ...process.env, ...context.env },
+      stdio: ['ignore', output, output],
+      detached: process.platform !== 'win32',
+    });
+    running.add(child);
+    await once(child, 'spawn');
+  } catch (cause) {
+    const missing = (cause as NodeJS.ErrnoException).code === 'ENOENT';
+    const hint = /\s/.test(program) ? ' It runs without a shell, so give the program and each argument apart.' : '';
+    const reason = missing ? `no such program.${hint}` : `${messageOf(cause)}.`;
+    throw new InputError('cannot-start', `Cannot start "${program}": ${reason}`, { cause });
+  }
+
+  let tail = Buffer.alloc(0);
+  child.stdout?.on('data', (chunk: Buffer) => options.onStdout?.(chunk));
+  child.stderr?.on('data', (chunk: Buffer) => {
+    tail = Buffer.concat([tail, chunk]).subarray(-STDERR_TAIL_BYTES);
+    options.onStderr?.(chunk);
+  });
+  const kill = (): void => killTree(child);
+  options.signal?.addEventListener('abort', kill);
+  if (options.signal?.aborted) kill();
+
+  const closed = once(child, 'close');
+  const [code, signal] = await once(child, 'exit');
+  options.signal?.removeEventListener('abort', kill);
+  if (!options.leaveChildren) kill();
+  running.delete(child);
+  // A child that lives on holds the pipes open for ever.
+  await Promise.race([closed, setTimeout(PIPE_DRAIN_MS, undefined, { ref: false })]);
+  child.stdout?.destroy();
+  child.stderr?.destroy();
+  return { code, signal, stderrTail: tail.toString().trim() };
+}

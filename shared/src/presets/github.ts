@@ -1,0 +1,51 @@
+import type { Preset } from './preset.js';
+
+export const github: Preset = {
+  api: {
+    path: '/repos/{owner}/{repo}/issues',
+    paging: { style: 'link', carries: 'page' },
+    limit: { param: 'per_page', default: 30, max: 100 },
+    fields: { modified: 'updated_at', created: 'created_at' },
+    time: { precision: 's' },
+    order: {
+      by: 'created',
+      direction: 'desc',
+      param: 'sort',
+      choices: { created: 'created', updated: 'modified' },
+      directionParam: 'direction',
+    },
+    filters: [
+      { param: 'since', field: 'updated_at', op: 'gte' },
+      { param: 'state', field: 'state', op: 'eq', default: 'open', any: 'all' },
+    ],
+    sideCalls: [{ path: '/user', body: { login: 'example', id: 1, type: 'User' } }],
+    clock: 'wall',
+    auth: { type: 'bearer', optional: true },
+    rateLimit: 'github',
+    errors: { body: { message: '{message}', status: '{status}' } },
+  },
+  samples: [
+    {
+      id: 1001,
+      number: 1,
+      title: 'Export stops after the first page',
+      state: 'open',
+      user: { login: 'example', id: 1 },
+      labels: [],
+      comments: 2,
+      body: 'Steps are in the log.',
+      closed_at: null,
+    },
+    {
+      id: 1002,
+      number: 2,
+      title: 'Add a dark theme',
+      state: 'open',
+      user: { login: 'sample', id: 2 },
+      labels: [{ id: 7, name: 'idea' }],
+      comments: 0,
+      body: null,
+      closed_at: null,
+    },
+  ],
+};

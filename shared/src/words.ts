@@ -1,0 +1,18 @@
+export function formatCount(n: number): string {
+  return n.toLocaleString('en-US');
+}
+
+/** "1 row", "2,400 rows". */
+export function plural(n: number, noun: string): string {
+  return `${formatCount(n)} ${noun}${n === 1 ? '' : 's'}`;
+}
+
+/** Shortens text that goes into a message. */
+export function clip(text: string, length = 80): string {
+  return text.length > length ? `${text.slice(0, length)}…` : text;
+}
+
+/** Shows control characters as escapes, so that users' text cannot drive a terminal. Line breaks and tabs stay. */
+export function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, (char) => `\\x${char.charCodeAt(0).toString(16).padStart(2, '0')}`);
+}

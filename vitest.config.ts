@@ -1,0 +1,24 @@
+import { fileURLToPath } from 'node:url';
+import { defineConfig } from 'vitest/config';
+
+const source = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
+
+export default defineConfig({
+  resolve: {
+    alias: {
+      '#shared': source('shared/src/index.ts'),
+      '#server': source('server/src/internal.ts'),
+      '#client': source('client/src/internal.ts'),
+      'syncproof/server': source('server/src/index.ts'),
+      'syncproof/client': source('client/src/index.ts'),
+      'syncproof/vitest': source('server/src/vitest.ts'),
+    },
+  },
+  test: {
+    include: ['{shared,server,client,cli}/src/**/*.test.ts', '{tests,examples}/**/*.test.ts'],
+    // Many tests start real processes. The limit only ends a hang: no test asserts a speed.
+    testTimeout: 300_000,
+    hookTimeout: 300_000,
+    maxWorkers: 2,
+  },
+});
