@@ -1,0 +1,67 @@
+import { existsSync } from 'node:fs';
+import { dirname, isAbsolute, join } from 'node:path';
+import type { Command } from 'commander';
+import { type ApiChoice, isRow, PRESETS, type PresetName, type Row, resolveApi, validate } from '#shared';
+import { readData } from '../data/index.js';
+import { readDocument } from './document.js';
+import { type Config, configSchema } from './schema.js';
+
+export { type Config, configSchema };
+
+export const CONFIG_FILES = ['syncproof.yaml', 'syncproof.yml', 'syncproof.json'] as const;
+
+export interface SetupFlags {
+  config?: string;
+  preset?: string;
+  data?: string;
+  id?: string;
+}
+
+export interface Setup {
+  api: ApiChoice;
+  data?: Row[];
+  config: Config;
+}
+
+/** A command that serves no rows passes `{ data: false }`, here and to `loadSetup`. */
+export interface SetupNeeds {
+  data?: boolean;
+}
+
+export function setupOptions(command: Command, { data = true }: SetupNeeds = {}): Command {
+  command
+    .option('--config <file>', 'the config file (default: syncproof.yaml, if it is there)')
+    .option('--preset <name>', `the API's shape: ${Object.keys(PRESETS).join(', ')}`);
+  if (data) command.option('--data <file>', 'your rows, as JSON, JSON Lines or CSV');
+  return command.option('--id <field>', 'the field that identifies a row (default: id)');
+}
+
+async function readConfig(file: string): Promise<Config> {
+  const written = (await readDocument(file, { textUnder: ['command', 'setup', 'teardown', 'env'] })) ?? {};
+  // A key whose lines are all commented out is null.
+  const filled = isRow(written) ? Object.fromEntries(Object.entries(written).filter(([, v]) => v !== null)) : written;
+  // The keys of another version are no mistakes, so the version is checked alone first.
+  validate(configSchema.pick({ version: true }).loose(), filled, file);
+  const config = validate(configSchema, filled, file);
+  const beside = (path: string): string => (isAbsolute(path) ? path : join(dirname(file), path));
+  if (config.data) config.data = beside(config.data);
+  config.scenarios &&= config.scenarios.map((entry) => (/\.(ya?ml|json)$/i.test(entry) ? beside(entry) : entry));
+  return config;
+}
+
+function chooseApi(flags: SetupFlags, config: Config): ApiChoice {
+  const preset = (flags.preset as PresetName | undefined) ?? config.preset;
+  // Another preset replaces the API that the config describes. Mixing the two would give neither.
+  const replaced = preset !== config.preset && (config.preset !== undefined || config.api?.paging !== undefined);
+  return { preset, api: replaced ? undefined : config.api, id: flags.id ?? config.id };
+}
+
+/** Reads the config and the rows. Flags beat the config. */
+export async function loadSetup(flags: SetupFlags, needs: SetupNeeds = {}): Promise<Setup> {
+  const file = flags.config ?? CONFIG_FILES.find((name) => existsSync(name));
+  const config = file === undefined ? {} : await readConfig(file);
+  const api = chooseApi(flags, config);
+  const { profile } = resolveApi(api, file === undefined ? 'api' : `${file}: api`);
+  const dataFile = needs.data === false ? undefined : (flags.data ?? config.data);
+  return { api, config, data: dataFile === undefined ? undefined : await readData(dataFile, profile.fields.id) };
+}

@@ -1,0 +1,106 @@
+import { type CsvError, type Options, parse } from 'csv-parse/sync';
+import { type Json, plural, type Row, withPath } from '#shared';
+import { listNames, type Rows, unreadable } from './rows.js';
+
+const DELIMITERS = [',', ';', '\t', '|'];
+const HEADER_WITHIN = 20;
+export const MAX_COLUMNS = 2000;
+
+interface Line {
+  number: number;
+  cells: string[];
+}
+
+export interface Table {
+  header: string[];
+  lines: Line[];
+}
+
+export interface CsvOptions {
+  /** The header is the first line that names this column. */
+  idColumn: string;
+  /** What to do where no line does. */
+  advice: string;
+  /** Drop the spaces around cells that are not in quotes. */
+  trim?: boolean;
+}
+
+/** The lines that hold something, and the error at which reading stopped. */
+function split(text: string, options: Options): { lines: Line[]; next: number; error?: CsvError } {
+  const lines: Line[] = [];
+  let next = 1;
+  const collect = (cells: string[]): string[] => {
+    if (cells.some((cell) => cell.trim() !== '')) lines.push({ number: next, cells });
+    next += 1 + (cells.join().match(/\r\n?|\n/g)?.length ?? 0);
+    return cells;
+  };
+  const lenient = { relax_column_count: true, relax_quotes: true, record_delimiter: ['\r\n', '\n', '\r'] };
+  try {
+    parse(text, { ...lenient, ...options, on_record: collect });
+    return { lines, next };
+  } catch (error) {
+    return { lines, next, error: error as CsvError };
+  }
+}
+
+function findHeader(text: string, name: string, { idColumn, advice, trim }: CsvOptions): Line & { delimiter: string } {
+  const width = ({ cells }: Line): number => cells.filter(Boolean).length;
+  const candidates = DELIMITERS.flatMap((delimiter) =>
+    split(text, { delimiter, trim, to: HEADER_WITHIN }).lines.map(({ number, cells }) => ({
+      delimiter,
+      number,
+      cells: cells.map((cell) => cell.trim()),
+    })),
+  ).sort((a, b) => width(b) - width(a));
+  const header = candidates.find(({ cells }) => cells.includes(idColumn));
+  if (header) return header;
+  const [widest = { number: 1, cells: [] }] = candidates;
+  const problem = `the header has no column "${idColumn}". Its columns are: ${listNames(widest.cells)}. ${advice}`;
+  throw unreadable(name, `line ${widest.number}`, problem);
+}
+
+/** Finds the delimiter and the header. Titles above it, blank rows and repeats of it are skipped. */
+export function parseTable(text: string, name: string, options: CsvOptions): Table {
+  if (text.trim() === '') return { header: [], lines: [] };
+  const { delimiter, number, cells } = findHeader(text, name, options);
+  const header = cells.slice(0, cells.findLastIndex(Boolean) + 1);
+  if (header.length > MAX_COLUMNS) {
+    throw unreadable(name, `line ${number}`, `${plural(header.length, 'column')}; the limit is ${MAX_COLUMNS}`);
+  }
+  const twice = header.find((column, index) => column !== '' && header.indexOf(column) < index);
+  if (twice) throw unreadable(name, `line ${number}`, `two columns are named "${twice}". Rename one`);
+
+  const { lines, next, error } = split(text, { delimiter, trim: options.trim });
+  if (error)
+    throw unreadable(name, `line ${next}`, 'a quote is not closed, or text follows it. Write " in a cell as ""');
+  const body = lines.filter((line) => line.number > number && header.some((cell, i) => cell !== line.cells[i]?.trim()));
+  const odd = body.find(({ cells }) => cells.length < header.length || cells.slice(header.length).some(Boolean));
+  if (odd) {
+    const counts = `${plural(odd.cells.length, 'cell')}, but the header on line ${number} has ${header.length}`;
+    const cure = `Give each row a cell for every column, with quotes around one that holds ${JSON.stringify(delimiter)}`;
+    throw unreadable(name, `line ${odd.number}`, `${counts}. ${cure}`);
+  }
+  return { header, lines: body };
+}
+
+/** `user.login` nests, unless a column `user` stands in its way. A name such as `No. of items` is no path. */
+function nests(column: string, header: string[]): boolean {
+  return /^\w+(\.[a-z_]\w*)+$/i.test(column) && !header.some((other) => column.startsWith(`${other}.`));
+}
+
+/** An empty cell is null. `readerOf` says how to read the other cells of a column. */
+export function tableRows({ header, lines }: Table, readerOf: (column: number) => (cell: string) => Json): Rows {
+  const columns = header
+    .map((name, index) => ({ name, index, nested: nests(name, header), read: readerOf(index) }))
+    .filter(({ name }) => name !== '');
+  const rows = lines.map(({ cells }) => {
+    let row: Row = {};
+    for (const { name, index, nested, read } of columns) {
+      const value = cells[index] ? read(cells[index]) : null;
+      if (nested || name === '__proto__') row = withPath(row, name, value);
+      else row[name] = value;
+    }
+    return row;
+  });
+  return { rows, placeOf: (index) => `line ${lines[index]?.number}` };
+}

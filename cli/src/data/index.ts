@@ -1,0 +1,57 @@
+import { extname } from 'node:path';
+import { getPath, InputError, MIB, type Row, readText } from '#shared';
+import { readerFor } from './column-types.js';
+import { parseTable, tableRows } from './csv.js';
+import { parseJsonRows } from './json.js';
+import { parseJsonLines } from './json-lines.js';
+import { idProblem, type Rows, show, unreadable } from './rows.js';
+
+export const MAX_DATA_BYTES = 64 * MIB;
+const ID_ADVICE = 'If another field is the id, name it with --id';
+
+function parseCsv(text: string, file: string, idColumn: string): Rows {
+  const table = parseTable(text, file, { idColumn, advice: ID_ADVICE, trim: true });
+  return tableRows(table, (index) => {
+    const cells = table.lines.map((line) => line.cells[index] ?? '');
+    const unnamed = table.header[index] === '' && table.lines[cells.findIndex(Boolean)];
+    if (unnamed) {
+      throw unreadable(file, `line ${unnamed.number}`, `column ${index + 1} has no name. Name it or remove it`);
+    }
+    return readerFor(cells, table.header[index] === idColumn);
+  });
+}
+
+function parseRows(text: string, file: string, idField: string): Rows {
+  const extension = extname(file).toLowerCase();
+  if (['.jsonl', '.ndjson'].includes(extension) && !/^\s*\[/.test(text)) {
+    return parseJsonLines(text, file, { keepSpelling: true });
+  }
+  const isJson = extension === '.json' || (!['.csv', '.tsv'].includes(extension) && /^\s*[[{]/.test(text));
+  return isJson ? parseJsonRows(text, file, idField, { keepSpelling: true }) : parseCsv(text, file, idField);
+}
+
+function checkIds({ rows, placeOf }: Rows, file: string, idField: string): void {
+  const firstWith = new Map<string, number>();
+  for (const [index, row] of rows.entries()) {
+    const problem = idProblem(row, idField);
+    if (problem) throw unreadable(file, placeOf(index), `${problem}. Give each row an id. ${ID_ADVICE}`);
+    const id = getPath(row, idField) ?? null;
+    const first = firstWith.get(String(id));
+    if (first !== undefined) {
+      const twice = `the id ${show(id)} is also on ${placeOf(first)}`;
+      throw unreadable(file, placeOf(index), `${twice}. Give each row its own. ${ID_ADVICE}`);
+    }
+    firstWith.set(String(id), index);
+  }
+}
+
+/** The rows of a `--data` file: JSON, JSON Lines or CSV. */
+export async function readData(file: string, idField: string): Promise<Row[]> {
+  if (/\.(xlsx?|ods|numbers|parquet)$/i.test(file)) {
+    throw new InputError('bad-data', `${file} is not JSON, JSON Lines or CSV. Export it as UTF-8 CSV.`);
+  }
+  const found = parseRows(await readText(file, MAX_DATA_BYTES), file, idField);
+  if (found.rows.length === 0) throw new InputError('bad-data', `${file} has no rows. Give at least one.`);
+  checkIds(found, file, idField);
+  return found.rows;
+}

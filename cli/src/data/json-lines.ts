@@ -1,0 +1,35 @@
+import { isRow, type Json, messageOf, parseJson, type Row } from '#shared';
+import { type Rows, show, unreadable } from './rows.js';
+
+export interface JsonOptions {
+  keepSpelling?: boolean;
+}
+
+/** The object on one line, or undefined where the line holds anything else. */
+export function objectOn(line: string): Row | undefined {
+  try {
+    const value = parseJson(line.trim());
+    return isRow(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function parseJsonLines(text: string, name: string, options: JsonOptions = {}): Rows {
+  const rows: Row[] = [];
+  const lines: number[] = [];
+  for (const [index, padded] of text.split(/\r\n?|\n/).entries()) {
+    const line = padded.trim();
+    if (line === '') continue;
+    let value: Json;
+    try {
+      value = parseJson(line, options);
+    } catch (error) {
+      throw unreadable(name, `line ${index + 1}`, `${messageOf(error)}. Each line must be one whole JSON object`);
+    }
+    if (!isRow(value)) throw unreadable(name, `line ${index + 1}`, `expected a JSON object, but got ${show(value)}`);
+    rows.push(value);
+    lines.push(index + 1);
+  }
+  return { rows, placeOf: (index) => `line ${lines[index]}` };
+}

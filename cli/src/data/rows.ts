@@ -1,0 +1,32 @@
+import { clip, getPath, InputError, isId, type Json, type Row, stringifyJson } from '#shared';
+
+/** Rows, and where each stands in its file. */
+export interface Rows {
+  rows: Row[];
+  /** Such as "line 7". */
+  placeOf(index: number): string;
+}
+
+export const NO_ROWS: Rows = { rows: [], placeOf: () => '' };
+
+export function unreadable(name: string, place: string, problem: string): InputError {
+  return new InputError('bad-data', `${name}, ${place}: ${problem}.`);
+}
+
+export function show(value: Json): string {
+  return clip(stringifyJson(value));
+}
+
+/** Names for a message, cut short where there are many. */
+export function listNames(names: Iterable<string>): string {
+  return clip([...names].join(', '), 300);
+}
+
+/** Why a row has no id at `field`, or undefined where it has one. */
+export function idProblem(row: Row, field: string): string | undefined {
+  const id = getPath(row, field);
+  if (id === null || id === '') return `"${field}" is empty`;
+  if (isId(id)) return undefined;
+  if (id === undefined) return `the row has no "${field}". Its fields are: ${listNames(Object.keys(row)) || 'none'}`;
+  return `"${field}" is ${show(id)}, but an id is text or an integer`;
+}

@@ -1,0 +1,28 @@
+import { InputError, MIB } from '#shared';
+import { MAX_OUTPUT_BYTES } from './reader.js';
+
+/** Keeps what a command prints, up to a limit over all its starts. */
+export class Capture {
+  #chunks: Buffer[] = [];
+  #bytes = 0;
+
+  constructor(private readonly name: string) {}
+
+  get overflowed(): boolean {
+    return this.#bytes > MAX_OUTPUT_BYTES;
+  }
+
+  add(chunk: Buffer): void {
+    this.#bytes += chunk.length;
+    if (this.overflowed) this.#chunks = [];
+    else this.#chunks.push(chunk);
+  }
+
+  /** What came since the last call. */
+  take(): Buffer {
+    if (this.overflowed) {
+      throw new InputError('too-large', `${this.name} is over the limit of ${MAX_OUTPUT_BYTES / MIB} MiB.`);
+    }
+    return Buffer.concat(this.#chunks.splice(0));
+  }
+}
