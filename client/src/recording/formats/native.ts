@@ -1,0 +1,113 @@
+import { isUtf8 } from 'node:buffer';
+import { z } from 'zod';
+import { clip, InputError, keys, stringifyJson, validate } from '#shared';
+import { type Exchange, headerOf, isHttpUrl, type Message, type Recording, toBuffer } from '../exchange.js';
+import { isJsonDocument, layOut, minify } from '../json-bytes.js';
+import { MAX_RECORDING_BYTES, tooLarge } from '../limits.js';
+import { base64, bytes, type Found, headerMap, httpUrl, isoTime, method, status } from './fields.js';
+import type { BodyMembers } from './json-file.js';
+
+const FORMAT = 'syncproof-recording';
+const VERSION = 1;
+export const NATIVE_BODIES: BodyMembers = { depth: 4, keys: ['json'] };
+
+const message = {
+  headers: headerMap,
+  json: bytes.optional(),
+  text: z.union([z.string(), z.array(z.string()).transform((lines) => lines.join('\n'))]).optional(),
+  base64: base64.optional(),
+};
+type Stored = z.output<z.ZodObject<typeof message>>;
+
+const oneBody = (stored: Stored): boolean =>
+  [stored.json, stored.text, stored.base64].filter((body) => body !== undefined).length < 2;
+const ONE_BODY = 'expected only one of json, text and base64';
+const url = z.string().refine((text) => text.startsWith('/') || isHttpUrl(text), 'expected a path or an http(s) URL');
+
+const schema = keys({
+  format: z.literal(FORMAT),
+  version: z.literal(VERSION),
+  upstream: httpUrl,
+  recordedAt: z.string().refine(isoTime, 'expected a time such as 2026-01-31T12:00:00Z').optional(),
+  exchanges: z.array(
+    keys({
+      request: keys({ method, url, ...message }).refine(oneBody, ONE_BODY),
+      response: keys({ status, ...message })
+        .refine(oneBody, ONE_BODY)
+        .optional(),
+      failure: z.string().min(1).optional(),
+    }).refine(({ response, failure }) => !response !== !failure, 'expected either a response or a failure'),
+  ),
+});
+
+function messageFrom(stored: Stored): Message {
+  return { headers: stored.headers, body: stored.json ?? stored.base64 ?? toBuffer(stored.text) };
+}
+
+export function readNative(document: { version?: unknown }, file: string): Found {
+  if (document.version !== undefined && document.version !== VERSION) {
+    const found = clip(stringifyJson(document.version));
+    const advice = `this syncproof reads version ${VERSION}. Upgrade syncproof, or record it again.`;
+    throw new InputError('unknown-version', `${file}: "version" is ${found}, but ${advice}`);
+  }
+  const { upstream, recordedAt, exchanges } = validate(schema, document, file);
+  const { origin } = new URL(upstream);
+  return {
+    upstream,
+    recordedAt: isoTime(recordedAt),
+    exchanges: exchanges.map(({ request: sent, response, failure = '' }): Exchange => {
+      const url = sent.url.startsWith('/') ? origin + sent.url : sent.url;
+      const request = { method: sent.method, url, ...messageFrom(sent) };
+      if (!response) return { request, failure };
+      return { request, response: { status: response.status, ...messageFrom(response) } };
+    }),
+  };
+}
+
+const INDENT = ' '.repeat(8);
+
+function member(key: string, value: unknown): string {
+  return `"${key}": ${JSON.stringify(value, null, 2).replaceAll('\n', `\n${INDENT}`)}`;
+}
+
+function bodyMember(message: Message): string {
+  const { body } = message;
+  if (!isUtf8(body) || body.includes(0)) return member('base64', body.toString('base64'));
+  if (isJsonDocument(body)) {
+    const json = minify(body);
+    // White space means nothing in JSON, but a file that is served as something else keeps its own.
+    const mayLayOut = json.length === body.length || /json|javascript|^$/i.test(headerOf(message, 'content-type'));
+    if (mayLayOut) return `"json": ${layOut(json, INDENT)}`;
+  }
+  const lines = body.toString().split('\n');
+  return member('text', lines.length > 1 ? lines : lines[0]);
+}
+
+function messageText(first: string[], message: Message): string {
+  const members = [...first];
+  if (Object.keys(message.headers).length > 0) members.push(member('headers', message.headers));
+  if (message.body.length > 0) members.push(bodyMember(message));
+  return `{\n${INDENT}${members.join(`,\n${INDENT}`)}\n      }`;
+}
+
+function exchangeText({ request, response, failure }: Exchange, origin: string): string {
+  const url = request.url.startsWith(`${origin}/`) ? request.url.slice(origin.length) : request.url;
+  const sent = messageText([member('method', request.method), member('url', url)], request);
+  const outcome = response
+    ? `"response": ${messageText([member('status', response.status)], response)}`
+    : member('failure', failure);
+  return `    {\n      "request": ${sent},\n      ${outcome}\n    }`;
+}
+
+export function writeNative({ upstream, recordedAt, exchanges }: Recording, file: string): string {
+  const { origin } = new URL(upstream);
+  const head = JSON.stringify({ format: FORMAT, version: VERSION, upstream, recordedAt }, null, 2).slice(0, -2);
+  let size = Buffer.byteLength(head) + 32;
+  const texts = exchanges.map((exchange) => {
+    const text = exchangeText(exchange, origin);
+    size += Buffer.byteLength(text) + 2;
+    if (size > MAX_RECORDING_BYTES) throw tooLarge(`${file} is not written: the recording`, MAX_RECORDING_BYTES);
+    return text;
+  });
+  return `${head},\n  "exchanges": [\n${texts.join(',\n')}\n  ]\n}\n`;
+}
