@@ -11,7 +11,7 @@ import type { Reader } from './reader.js';
 const DUMP_SECONDS = 120;
 const MISSING = /no such table|does(?: not|n't) exist/i;
 /** These mean that the command is wrong. Taken for "no rows", they would blame the client. */
-const MISSING_SOMETHING_ELSE = /\b(column|role|user|function|operator|type|database) \S+.* does(?: not|n't) exist/i;
+const MISSING_SOMETHING_ELSE = /(?:^|\s)(column|role|user|function|operator|type|database) .* does(?: not|n't) exist/i;
 
 function saysNoTable(stderr: string): boolean {
   // DuckDB's words for a missing file name the database too.

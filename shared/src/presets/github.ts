@@ -1,5 +1,7 @@
 import type { Preset } from './preset.js';
 
+const quota = { limit: 5000, used: 0, remaining: 5000, reset: 0 };
+
 export const github: Preset = {
   api: {
     path: '/repos/{owner}/{repo}/issues',
@@ -15,10 +17,15 @@ export const github: Preset = {
       directionParam: 'direction',
     },
     filters: [
+      // The reference has said both "at or after" and "after". Inclusive is the reading that blames no client.
       { param: 'since', field: 'updated_at', op: 'gte' },
       { param: 'state', field: 'state', op: 'eq', default: 'open', any: 'all' },
+      { param: 'creator', field: 'user.login', op: 'eq' },
     ],
-    sideCalls: [{ path: '/user', body: { login: 'example', id: 1, type: 'User' } }],
+    sideCalls: [
+      { path: '/user', body: { login: 'example', id: 1, type: 'User' } },
+      { path: '/rate_limit', body: { resources: { core: quota, search: quota }, rate: quota } },
+    ],
     clock: 'wall',
     auth: { type: 'bearer', optional: true },
     rateLimit: 'github',

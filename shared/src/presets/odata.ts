@@ -4,16 +4,21 @@ export const odata: Preset = {
   api: {
     path: '/{entitySet}',
     paging: { style: 'next-url', param: '$skiptoken', lastNext: 'absent' },
+    // In the standard, $top caps the whole listing. Microsoft Graph takes it as the page size, and so does this.
     limit: { param: '$top' },
     response: { records: 'value', next: '@odata.nextLink', extra: { '@odata.context': '$metadata#Orders' } },
     fields: { modified: 'modified' },
+    order: {
+      param: '$orderby',
+      choices: { modified: 'modified', 'modified asc': 'modified', id: 'id', 'id asc': 'id' },
+    },
     filters: [
       { param: '$filter', prefix: 'modified gt ', field: 'modified', op: 'gt' },
       { param: '$filter', prefix: 'modified ge ', field: 'modified', op: 'gte' },
       { param: '$filter', prefix: 'modified lt ', field: 'modified', op: 'lt' },
       { param: '$filter', prefix: 'modified le ', field: 'modified', op: 'lte' },
     ],
-    ignore: ['$format'],
+    ignore: ['$format', '$select'],
     clock: 'wall',
     auth: { type: 'bearer', optional: true },
     rateLimit: 'retry-after',

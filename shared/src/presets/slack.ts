@@ -6,13 +6,19 @@ export const slack: Preset = {
     method: 'POST',
     body: 'form',
     paging: { style: 'cursor', lastNext: 'empty' },
+    // With no limit Slack tries to send everyone, so the default is the largest page.
     limit: { default: 1000, max: 1000 },
     response: { records: 'members', next: 'response_metadata.next_cursor', extra: { ok: true } },
     fields: { modified: 'updated', deleted: 'deleted' },
     time: { format: 'epoch-s' },
     order: { by: 'id' },
-    ignore: ['token', 'team_id', 'include_locale'],
-    sideCalls: [{ path: '/api/auth.test', body: { ok: true, team_id: 'T00000001', user_id: 'U00000001' } }],
+    ignore: ['token', 'team_id', 'include_locale', 'presence'],
+    sideCalls: [
+      {
+        path: '/api/auth.test',
+        body: { ok: true, team: 'Example', team_id: 'T00000001', user: 'example', user_id: 'U00000001' },
+      },
+    ],
     clock: 'wall',
     auth: { type: 'bearer', optional: true },
     rateLimit: 'retry-after',

@@ -10,6 +10,7 @@ export const stripe: Preset = {
     time: { format: 'epoch-s' },
     order: { direction: 'desc' },
     filters: [
+      { param: 'created', field: 'created', op: 'eq' },
       { param: 'created[gt]', field: 'created', op: 'gt' },
       { param: 'created[gte]', field: 'created', op: 'gte' },
       { param: 'created[lt]', field: 'created', op: 'lt' },
@@ -21,6 +22,7 @@ export const stripe: Preset = {
     clock: 'wall',
     auth: { type: 'bearer', optional: true },
     rateLimit: 'retry-after',
+    // Stripe's type varies with the status. Its SDK picks the error's class from the status alone.
     errors: { body: { error: { type: 'api_error', code: '{code}', message: '{message}' } } },
   },
   samples: [
