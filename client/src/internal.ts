@@ -1,2 +1,3 @@
 export * from './index.js';
+export { STRATEGY_NAMES } from './options.js';
 export * from './recording/internal.js';

@@ -1,0 +1,21 @@
+import type { Profile } from '#shared';
+import { under } from '../calls/url.js';
+import type { TransportRequest } from '../transport/transport.js';
+import type { Params, Position } from './pager.js';
+
+/** A space is `%20`, which every server reads as one; `+` is not. */
+function encode(params: Params): string {
+  return new URLSearchParams(params as Record<string, string>).toString().replaceAll('+', '%20');
+}
+
+export function pageRequest(base: URL, profile: Profile, params: Params, position: Position): TransportRequest {
+  const { method, path } = profile;
+  if (position instanceof URL) return { method, url: position.href, headers: {} };
+  const url = under(base, path);
+  const all = { ...params, ...position };
+  if (method === 'GET') return { method, url: `${url}?${encode(all)}`, headers: {} };
+  if (profile.body === 'json') {
+    return { method, url, headers: { 'content-type': 'application/json' }, body: JSON.stringify(all) };
+  }
+  return { method, url, headers: { 'content-type': 'application/x-www-form-urlencoded' }, body: encode(all) };
+}

@@ -1,0 +1,112 @@
+import { existsSync } from 'node:fs';
+import { appendFile, rename, rm, writeFile } from 'node:fs/promises';
+import { z } from 'zod';
+import { InputError, MIB, readText, stringifyJson, validate, withPath, writeText } from '#shared';
+import { readVersioned } from '../marker.js';
+import { append, endOfLines, type Seal, sealAt, withFile } from './jsonl-file.js';
+import { openLocked, writing } from './lock.js';
+import type { Change, OpenStore, Replacement, Store } from './store.js';
+
+const VERSION = 1;
+const savedSchema = z.object({ bytes: z.int().nonnegative(), tail: z.string(), marker: z.string().optional() });
+type Saved = Seal & { marker?: string };
+
+/** A log of rows, and beside it a marker that is sealed to the log's end. */
+class JsonlLog {
+  saved: Saved = { bytes: 0, tail: '' };
+  readonly #markerFile: string;
+  readonly #stagedFile: string;
+
+  constructor(
+    private readonly file: string,
+    private readonly idField: string,
+  ) {
+    this.#markerFile = `${file}.marker`;
+    this.#stagedFile = `${file}.staged`;
+  }
+
+  /** Brings file and marker into line, after whatever ended the last sync. */
+  async recover(): Promise<void> {
+    await writeFile(this.file, '', { flag: 'a' });
+    await withFile(this.file, 'r+', async (handle) => {
+      const { size } = await handle.stat();
+      // A marker that outlived its rows says nothing.
+      const old = size > 0 ? await this.#readSaved() : undefined;
+      if (old?.bytes && (await sealAt(handle, old.bytes)).tail !== old.tail) throw this.#edited();
+      let end = await endOfLines(handle, size);
+      // Half a line is ours to cut only in a file that we were writing.
+      if (end < size && old) await handle.truncate(end);
+      else if (end < size) end = size + (await handle.write('\n', size)).bytesWritten;
+      this.saved = { ...(await sealAt(handle, end)), marker: old?.marker };
+      if (!old) await this.#save(this.saved);
+    });
+  }
+
+  async publish(changes: Change[], marker: string): Promise<void> {
+    if (changes.length === 0 && marker === this.saved.marker) return;
+    await this.#save({ ...(await append(this.file, this.saved.bytes, this.#lines(changes))), marker });
+  }
+
+  async replace(): Promise<Replacement> {
+    await writing(this.file, () => writeFile(this.#stagedFile, ''));
+    let bytes = 0;
+    return {
+      add: (changes) =>
+        writing(this.file, () => {
+          const text = this.#lines(changes);
+          bytes += Buffer.byteLength(text);
+          return appendFile(this.#stagedFile, text);
+        }),
+      commit: (marker) => writing(this.file, () => this.#swapIn(bytes, marker)),
+    };
+  }
+
+  dropStaged(): Promise<void> {
+    return rm(this.#stagedFile, { force: true });
+  }
+
+  async #swapIn(bytes: number, marker: string): Promise<void> {
+    const seal = await append(this.#stagedFile, bytes, '');
+    // Two files cannot change in one step. In between, the old marker stands unsealed: it is behind both of them.
+    await this.#save({ bytes: 0, tail: '', marker: this.saved.marker });
+    await rename(this.#stagedFile, this.file);
+    await this.#save({ ...seal, marker });
+  }
+
+  #lines(changes: Change[]): string {
+    return changes
+      .map(({ id, row }) => `${stringifyJson(row ?? { ...withPath({}, this.idField, id), deleted: true })}\n`)
+      .join('');
+  }
+
+  async #save(saved: Saved): Promise<void> {
+    await writeText(this.#markerFile, `${JSON.stringify({ version: VERSION, ...saved })}\n`);
+    this.saved = saved;
+  }
+
+  async #readSaved(): Promise<Saved | undefined> {
+    const name = this.#markerFile;
+    if (!existsSync(name)) return undefined;
+    return validate(savedSchema, readVersioned(await readText(name, MIB), VERSION, name), name);
+  }
+
+  #edited(): InputError {
+    const problem = `${this.file} was cut or edited after the last sync, so its marker no longer says what it holds.`;
+    return new InputError('output-changed', `${problem} Remove ${this.#markerFile} to fetch every row again.`);
+  }
+}
+
+/** Appends rows to a JSON Lines file: the last line of an id wins, and `"deleted": true` removes the id. */
+export function jsonlStore(file: string): Store {
+  const open = async (idField: string): Promise<OpenStore> => {
+    const log = new JsonlLog(file, idField);
+    await log.recover();
+    return {
+      marker: log.saved.marker,
+      publish: (changes, marker) => writing(file, () => log.publish(changes, marker)),
+      replace: () => log.replace(),
+      close: () => log.dropStaged(),
+    };
+  };
+  return { open: (idField) => openLocked(file, () => open(idField)) };
+}

@@ -1,0 +1,79 @@
+import { existsSync } from 'node:fs';
+import { type Id, InputError, MIB, type Row, readText, writeText } from '#shared';
+import { openLocked, storeBusy, writing } from './lock.js';
+import type { Change, OpenStore, Store } from './store.js';
+
+export interface Publisher {
+  /** Gets each page that has changes. After a crash a page can come again, so write by id. */
+  publish(changes: Change[]): unknown;
+  /** Gets all live rows by id, after a complete listing. Only the strategy `full` and `restartExpired` need it. */
+  replace?(rows: Map<Id, Row>): unknown;
+  /** Keeps the marker between processes. Without it, the marker lives in the store object. */
+  markerFile?: string;
+}
+
+export function applyChanges(rows: Map<Id, Row>, changes: Change[]): void {
+  for (const { id, row } of changes) {
+    if (row) rows.set(id, row);
+    else rows.delete(id);
+  }
+}
+
+function publishing(publisher: Publisher, save: (marker: string) => unknown): Pick<OpenStore, 'publish' | 'replace'> {
+  return {
+    async publish(changes, marker) {
+      if (changes.length > 0) await publisher.publish(changes);
+      await save(marker);
+    },
+    async replace() {
+      if (!publisher.replace) {
+        throw new InputError(
+          'cannot-replace',
+          'This sync replaces all rows, so its publisher needs a replace function.',
+        );
+      }
+      const rows = new Map<Id, Row>();
+      return {
+        add: async (changes) => applyChanges(rows, changes),
+        async commit(marker) {
+          await publisher.replace?.(rows);
+          await save(marker);
+        },
+      };
+    },
+  };
+}
+
+function withMarkerFile(publisher: Publisher, file: string): Store {
+  const open = async (): Promise<OpenStore> => ({
+    marker: existsSync(file) ? await readText(file, MIB) : undefined,
+    ...publishing(publisher, (marker) => writing(file, () => writeText(file, `${marker}\n`))),
+    close: async () => {},
+  });
+  return { open: () => openLocked(file, open) };
+}
+
+function withMarkerInMemory(publisher: Publisher): Store {
+  let saved: string | undefined;
+  let isOpen = false;
+  return {
+    async open() {
+      if (isOpen) throw storeBusy('this store');
+      isOpen = true;
+      return {
+        marker: saved,
+        ...publishing(publisher, (marker) => {
+          saved = marker;
+        }),
+        close: async () => {
+          isOpen = false;
+        },
+      };
+    },
+  };
+}
+
+/** A store that hands rows to your own code, and saves the marker only once that has returned. */
+export function publisherStore(publisher: Publisher): Store {
+  return publisher.markerFile ? withMarkerFile(publisher, publisher.markerFile) : withMarkerInMemory(publisher);
+}

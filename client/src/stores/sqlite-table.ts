@@ -1,0 +1,87 @@
+import type Libsql from 'libsql';
+import { clip, InputError, type Json, SyncproofError, stringifyJson } from '#shared';
+import type { Change } from './store.js';
+
+type Statement = Libsql.Statement<unknown[]>;
+
+const quote = (name: string): string => `"${name.replaceAll('"', '""')}"`;
+
+/** libsql binds every `number` as a real, so integers go as `bigint`. What SQLite cannot hold exactly goes as text. */
+function toSql(value: Json | undefined): string | number | bigint | null {
+  switch (typeof value) {
+    case 'string':
+      return value;
+    case 'number':
+      return Number.isSafeInteger(value) ? BigInt(value) : value;
+    case 'boolean':
+      return BigInt(value);
+    case 'bigint':
+      return BigInt.asIntN(64, value) === value ? value : String(value);
+    default:
+      return value === undefined || value === null ? null : stringifyJson(value);
+  }
+}
+
+/** A table with a column for each field. Columns have no declared type, so SQLite converts nothing: "007" stays text. */
+export class Table {
+  /** The id's column comes first. */
+  readonly #columns: Set<string>;
+  readonly #remove: Statement;
+  #insert: Statement | undefined;
+
+  constructor(
+    private readonly database: Libsql.Database,
+    readonly name: string,
+    idField: string,
+  ) {
+    database.exec(`CREATE TABLE IF NOT EXISTS ${name} (${quote(idField)} PRIMARY KEY NOT NULL)`);
+    const found = database.prepare(`PRAGMA table_info(${name})`).all() as { name: string; pk: number }[];
+    const key = found.filter(({ pk }) => pk > 0).map((column) => column.name);
+    if (key.join() !== idField) {
+      const problem = `The table ${name} has ${key.length ? `the primary key "${key}"` : 'no primary key'}`;
+      throw new InputError('foreign-table', `${problem}, but the id is "${idField}". Sync into a new output.`);
+    }
+    this.#columns = new Set([idField, ...found.map((column) => column.name)]);
+    this.#remove = database.prepare(`DELETE FROM ${name} WHERE ${quote(idField)} = ?`);
+  }
+
+  apply(changes: Change[]): void {
+    for (const { row } of changes) for (const field in row) this.#ensureColumn(field);
+    const [, ...fields] = this.#columns;
+    const places = `?${', ?'.repeat(fields.length)}`;
+    this.#insert ??= this.database.prepare(`INSERT OR REPLACE INTO ${this.name} (${this.#list()}) VALUES (${places})`);
+    for (const { id, row } of changes) {
+      const values = [toSql(id)];
+      if (row) for (const field of fields) values.push(Object.hasOwn(row, field) ? toSql(row[field]) : null);
+      (row ? this.#insert : this.#remove).run(values);
+    }
+  }
+
+  /** Takes over the rows of `other`. The table itself stays, and with it the user's indexes and views. */
+  fillFrom(other: Table): void {
+    for (const field of other.#columns) this.#ensureColumn(field);
+    const list = other.#list();
+    this.database.exec(
+      `DELETE FROM ${this.name}; INSERT INTO ${this.name} (${list}) SELECT ${list} FROM ${other.name}`,
+    );
+  }
+
+  #list(): string {
+    return [...this.#columns].map(quote).join(', ');
+  }
+
+  #ensureColumn(field: string): void {
+    if (this.#columns.has(field)) return;
+    try {
+      // SQL text ends at a NUL.
+      if (field.includes('\0')) throw new Error('its name holds a NUL');
+      this.database.exec(`ALTER TABLE ${this.name} ADD COLUMN ${quote(field)}`);
+    } catch (cause) {
+      if (!/NUL|duplicate column|too many columns/.test(String(cause))) throw cause;
+      const rule = 'SQLite takes 2,000 columns, with names that differ in more than case. Sync into a .jsonl file.';
+      throw new SyncproofError('bad-column', `The field "${clip(field)}" cannot be a column. ${rule}`, { cause });
+    }
+    this.#columns.add(field);
+    this.#insert = undefined;
+  }
+}

@@ -1,0 +1,37 @@
+import { isRow, type Profile, resolveApi } from '#shared';
+import { badAnswer } from '../calls/answer.js';
+import { pagesOf } from '../paging/listing.js';
+import { markerOf } from '../paging/marker.js';
+import type { Page } from '../paging/pager.js';
+import type { Change } from '../stores/store.js';
+import type { Strategy } from './strategy.js';
+
+/** A change feed has the default API's envelope, whatever the shape of the listing. */
+function feedOf({ changes }: Profile): Profile {
+  return resolveApi({ api: { path: changes } }).profile;
+}
+
+function feedChanges({ answer, rows, ids }: Page): Change[] {
+  return rows.map(({ op, record }, index) => {
+    const id = ids[index] as Change['id'];
+    if (op === 'delete') return { id, row: null };
+    if ((op === 'insert' || op === 'update') && isRow(record)) return { id, row: record };
+    throw badAnswer(answer, `has neither a delete nor an insert or update with its record in row ${index + 1}`);
+  });
+}
+
+/** Follows the change feed, which also shows hard deletes and updates that leave the modified time alone. */
+export const changes: Strategy = {
+  needs: 'a change feed (changes)',
+  fits: (profile) => profile.changes !== undefined,
+  settings: () => ({ cursor: true }),
+
+  async run(run, target) {
+    const profile = feedOf(run.profile);
+    const { cursor } = target.place;
+    const start = cursor === undefined ? undefined : { cursor };
+    for await (const page of pagesOf(run, { profile, params: {}, start })) {
+      await target.publish(feedChanges(page), { cursor: markerOf(page, profile) });
+    }
+  },
+};

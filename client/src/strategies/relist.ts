@@ -1,0 +1,26 @@
+import { createHash } from 'node:crypto';
+import { type Profile, SyncproofError } from '#shared';
+import type { SyncOptions } from '../options.js';
+import { shiftsOnUpdate } from '../paging/order.js';
+import type { Page } from '../paging/pager.js';
+
+const MAX_PASSES = 6;
+
+export function relists({ relist }: SyncOptions, profile: Profile): boolean {
+  return relist ?? shiftsOnUpdate(profile);
+}
+
+/** Runs `pass`, which shows each page to `note`. With `relist`, runs it until two passes in a row list the same ids. */
+export async function inPasses(relist: boolean, pass: (note: (page: Page) => void) => Promise<void>): Promise<void> {
+  if (!relist) return pass(() => {});
+  let previous: string | undefined;
+  for (let passes = 0; passes < MAX_PASSES; passes++) {
+    const hash = createHash('sha256');
+    await pass(({ ids }) => hash.update(ids.map((id) => `${id}\0`).join('')));
+    const digest = hash.digest('hex');
+    if (digest === previous) return;
+    previous = digest;
+  }
+  const problem = `No two of ${MAX_PASSES} listings in a row agreed: the source keeps changing, so rows may have been skipped.`;
+  throw new SyncproofError('unsteady-listing', `${problem} Sync when it is quieter, or accept that with --no-relist.`);
+}

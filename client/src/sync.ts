@@ -1,0 +1,68 @@
+import { resolveApi, systemClock } from '#shared';
+import { StatusError } from './calls/answer.js';
+import { Budget, Stopped } from './calls/budget.js';
+import type { Place } from './marker.js';
+import { checkOptions, type StrategyName, type SyncOptions, type SyncResult } from './options.js';
+import { prepareRun, type Run } from './run.js';
+import { chooseStrategy, STRATEGIES } from './strategies/index.js';
+import { Target } from './target.js';
+
+const MAX_RESTARTS = 3;
+
+/** The path and the filters. Other parameters are left out: they may be secret, and they choose no rows. */
+function listingName({ profile, params }: Run): string {
+  const filters = Object.entries(params).filter(([name]) => profile.filters.some(({ param }) => param === name));
+  const query = filters.map(([name, value]) => `${name}=${value}`).sort();
+  return query.length > 0 ? `${profile.path}?${query.join('&')}` : profile.path;
+}
+
+function cursorOf({ cursor, last, since }: Place): string | null {
+  return cursor ?? (last ? JSON.stringify(last) : since) ?? null;
+}
+
+async function fill(run: Run, strategy: StrategyName, target: Target): Promise<void> {
+  for (let restarts = 0; ; restarts++) {
+    try {
+      await STRATEGIES[strategy].run(run, target);
+      return await target.finish();
+    } catch (error) {
+      const expired = error instanceof StatusError && error.status === 410;
+      if (!expired || !run.options.restartExpired || restarts === MAX_RESTARTS) throw error;
+      // What was deleted while the cursor was out of date is never served again, so the rows are replaced.
+      await target.startOver();
+    }
+  }
+}
+
+async function syncWithin(budget: Budget, options: SyncOptions): Promise<SyncResult> {
+  const { profile } = resolveApi(options);
+  const strategy = chooseStrategy(profile, options);
+  const run = prepareRun(options, profile, budget);
+  const store = await options.store.open(profile.fields.id);
+  try {
+    const target = new Target(store, { strategy, listing: listingName(run) }, { cursor: options.cursor });
+    const stopped = await fill(run, strategy, target).catch((error: unknown) => {
+      // A sleep that is cut short throws an AbortError of its own, with our reason as its cause.
+      const reason = [error, Object(error).cause].find((candidate) => candidate instanceof Stopped);
+      if (!reason) throw error;
+      return reason.why;
+    });
+    return { complete: !stopped, ...(stopped && { stopped }), ...run.progress(), cursor: cursorOf(target.saved) };
+  } finally {
+    await store.close();
+  }
+}
+
+/**
+ * Brings a store up to date with a source. It resolves with `complete: false` when its budget runs out or its signal
+ * aborts, and rejects on any other failure. Either way, the next sync loses nothing.
+ */
+export async function sync(options: SyncOptions): Promise<SyncResult> {
+  checkOptions(options);
+  const budget = new Budget(options.clock ?? systemClock, options);
+  try {
+    return await syncWithin(budget, options);
+  } finally {
+    budget.release();
+  }
+}
