@@ -14,3 +14,8 @@ export function markerOf({ answer, body }: Page, { response, paging }: Profile):
   }
   return undefined;
 }
+
+/** Whether the last page, too, gives a cursor to go on from. */
+export function keepsCursor({ paging }: Profile): boolean {
+  return paging.style === 'cursor' && paging.lastNext === 'kept';
+}

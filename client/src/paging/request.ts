@@ -1,4 +1,4 @@
-import type { Profile } from '#shared';
+import { type Profile, type Row, withPath } from '#shared';
 import { under } from '../calls/url.js';
 import type { TransportRequest } from '../transport/transport.js';
 import type { Params, Position } from './pager.js';
@@ -15,7 +15,8 @@ export function pageRequest(base: URL, profile: Profile, params: Params, positio
   const all = { ...params, ...position };
   if (method === 'GET') return { method, url: `${url}?${encode(all)}`, headers: {} };
   if (profile.body === 'json') {
-    return { method, url, headers: { 'content-type': 'application/json' }, body: JSON.stringify(all) };
+    const body = Object.entries(all).reduce<Row>((row, [name, value]) => withPath(row, name, value), {});
+    return { method, url, headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
   }
   return { method, url, headers: { 'content-type': 'application/x-www-form-urlencoded' }, body: encode(all) };
 }

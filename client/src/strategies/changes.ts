@@ -1,14 +1,14 @@
-import { isRow, type Profile, resolveApi } from '#shared';
+import { isRow, type Profile } from '#shared';
 import { badAnswer } from '../calls/answer.js';
 import { pagesOf } from '../paging/listing.js';
-import { markerOf } from '../paging/marker.js';
+import { keepsCursor, markerOf } from '../paging/marker.js';
 import type { Page } from '../paging/pager.js';
 import type { Change } from '../stores/store.js';
 import type { Strategy } from './strategy.js';
 
-/** A change feed has the default API's envelope, whatever the shape of the listing. */
-function feedOf({ changes }: Profile): Profile {
-  return resolveApi({ api: { path: changes } }).profile;
+/** A change feed has the listing's envelope and cursor, around records of its own. */
+function feedOf(profile: Profile): Profile {
+  return { ...profile, path: profile.changes ?? '', fields: { id: 'id' } };
 }
 
 function feedChanges({ answer, rows, ids }: Page): Change[] {
@@ -22,14 +22,14 @@ function feedChanges({ answer, rows, ids }: Page): Change[] {
 
 /** Follows the change feed, which also shows hard deletes and updates that leave the modified time alone. */
 export const changes: Strategy = {
-  needs: 'a change feed (changes)',
-  fits: (profile) => profile.changes !== undefined,
+  needs: 'a change feed (changes), with a cursor that the last page keeps',
+  fits: (profile) => profile.changes !== undefined && keepsCursor(profile),
   settings: () => ({ cursor: true }),
 
   async run(run, target) {
     const profile = feedOf(run.profile);
     const { cursor } = target.place;
-    const start = cursor === undefined ? undefined : { cursor };
+    const start = cursor === undefined ? undefined : { [profile.paging.param]: cursor };
     for await (const page of pagesOf(run, { profile, params: {}, start })) {
       await target.publish(feedChanges(page), { cursor: markerOf(page, profile) });
     }

@@ -3,16 +3,11 @@ import { badAnswer } from '../calls/answer.js';
 import type { Place } from '../marker.js';
 import type { SyncOptions } from '../options.js';
 import { type Listing, pagesOf } from '../paging/listing.js';
-import { markerOf } from '../paging/marker.js';
+import { keepsCursor, markerOf } from '../paging/marker.js';
 import { byTuple, ordered } from '../paging/order.js';
 import type { Page, Params } from '../paging/pager.js';
 import { afterTuple, lastTuple, type Tuple } from '../paging/tuple.js';
 import { changesOf, type Strategy } from './strategy.js';
-
-/** Whether the last page, too, gives a cursor to go on from. */
-export function keepsCursor({ paging }: Profile): boolean {
-  return paging.style === 'cursor' && paging.lastNext === 'kept';
-}
 
 function upperBound({ filters, fields, response }: Profile): Filter | undefined {
   return response.head ? filters.find(({ field, op }) => field === fields.tick && op === 'lte') : undefined;

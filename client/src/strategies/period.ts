@@ -1,7 +1,6 @@
 import { type Filter, getPath, type Profile } from '#shared';
 import { pagesOf } from '../paging/listing.js';
-import { markerOf } from '../paging/marker.js';
-import { keepsCursor } from './cursor.js';
+import { keepsCursor, markerOf } from '../paging/marker.js';
 import { changesOf, type Strategy } from './strategy.js';
 
 function periodFilter({ filters }: Profile): Filter | undefined {
