@@ -49,6 +49,11 @@ test.each([
   expect(rows.replace(/\{"id":\d,"v":(.*?)\}(?=,\{"id|\]$)/g, '$1')).toBe(values);
 });
 
+test('a row that names the id is not taken for the header', async () => {
+  expect(await read('a.csv', 'id,shown\n1,name;id;price;date')).toBe('[{"id":1,"shown":"name;id;price;date"}]');
+  expect(await read('a.csv', 'id\n1\n2')).toBe('[{"id":1},{"id":2}]');
+});
+
 test('dotted headers nest, and an id may be nested or look like a decimal', async () => {
   expect(await read('a.csv', 'user.id,user.name,No. of items\n1.10,ann,2', 'user.id')).toBe(
     '[{"user":{"id":"1.10","name":"ann"},"No. of items":2}]',
@@ -64,6 +69,7 @@ test.each([
   ['a.csv', 'id,,a\n1,2,3', /line 2: column 2 has no name/],
   ['a.csv', 'id,a\n1,2,3', /line 2: 3 cells, but the header on line 1 has 2/],
   ['a.csv', 'id,a\n1,x\n2,"y\n3,z\n', /line 3: a quote is not closed/],
+  ['a.csv', 'id,a\n1,2\nTotal,2', /line 3: this looks like a total/],
   ['a.csv', 'id,a\n', /has no rows/],
   ['a.csv', Buffer.from('id\n1', 'utf16le').fill(0xff, 0, 1), /not UTF-8/],
   ['a.jsonl', '{"id":7}\n\n{"id":"7"}', /line 3: the id "7" is also on line 1/],

@@ -1,7 +1,7 @@
 import { type Document, isMap, isPair, isScalar, LineCounter, type Node, parseDocument, Scalar, visit } from 'yaml';
 import { clip, InputError, MIB, messageOf, parseJson, readText } from '#shared';
 
-export const MAX_DOCUMENT_BYTES = MIB;
+const MAX_DOCUMENT_BYTES = MIB;
 const MAX_DEPTH = 64;
 const MAX_ALIASES = 1000;
 const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?$/i;
@@ -49,12 +49,13 @@ function isTooDeep(value: unknown, depth = 1): boolean {
   return depth > MAX_DEPTH || Object.values(value).some((child) => isTooDeep(child, depth + 1));
 }
 
-function hintFor(line: string): string {
-  if (new RegExp(`(^|[:,[-])\\s*${PLACEHOLDER.source}`).test(line) || /\[.*\{/.test(line)) {
-    return '. Put quotes around a value that holds a {placeholder}';
-  }
-  return /"[^"]*\\/.test(line) ? ". Put 'single quotes' around a value that holds a backslash" : '';
-}
+/** What to do about a line that does not parse, by what it holds. */
+const HINTS: [RegExp, string][] = [
+  [/^\s*\/\//, 'A comment starts with #'],
+  [/\u00a0/, 'Replace the no-break space with a plain one'],
+  [new RegExp(`(^|[:-])\\s*${PLACEHOLDER.source}|\\[.*\\{`), 'Put quotes around a value that holds a {placeholder}'],
+  [/"[^"]*\\/, "Put 'single quotes' around a value that holds a backslash"],
+];
 
 /** Reads YAML, and so JSON too. An empty file gives null. */
 export async function readDocument(file: string, { textUnder = [] }: DocumentOptions = {}): Promise<unknown> {
@@ -62,8 +63,9 @@ export async function readDocument(file: string, { textUnder = [] }: DocumentOpt
   const lineCounter = new LineCounter();
   const refuse: Refuse = (offset, problem) => {
     const { line } = lineCounter.linePos(offset);
-    const hint = hintFor(clip(text.split('\n')[line - 1] ?? '', 500));
-    return new InputError('bad-document', `${file}, line ${line}: ${problem}${hint}.`);
+    const typed = clip(text.split('\n')[line - 1] ?? '', 500);
+    const hint = HINTS.find(([pattern]) => pattern.test(typed))?.[1];
+    return new InputError('bad-document', `${file}, line ${line}: ${problem}.${hint ? ` ${hint}.` : ''}`);
   };
   const tooDeep = new InputError('too-deep', `${file} is nested more than ${MAX_DEPTH} levels deep.`);
   try {

@@ -50,7 +50,7 @@ function sharedFileProblem(files: Record<string, Json>): string | undefined {
 }
 
 export const configSchema = keys({
-  version: z.literal(1, 'this syncproof reads version 1 (a newer file needs a newer syncproof)').optional(),
+  version: z.literal(1, 'expected the number 1 (a later version needs a newer syncproof)').optional(),
   preset: z.enum(Object.keys(PRESETS) as PresetName[]).optional(),
   api: (z.record(z.string(), z.unknown(), 'expected the keys of a profile') as z.ZodType<ApiChoice['api']>)
     .optional()

@@ -4,7 +4,7 @@ import { listNames, type Rows, unreadable } from './rows.js';
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const HEADER_WITHIN = 20;
-export const MAX_COLUMNS = 2000;
+const MAX_COLUMNS = 2000;
 
 interface Line {
   number: number;
@@ -44,26 +44,27 @@ function split(text: string, options: Options): { lines: Line[]; next: number; e
 }
 
 function findHeader(text: string, name: string, { idColumn, advice, trim }: CsvOptions): Line & { delimiter: string } {
-  const width = ({ cells }: Line): number => cells.filter(Boolean).length;
-  const candidates = DELIMITERS.flatMap((delimiter) =>
-    split(text, { delimiter, trim, to: HEADER_WITHIN }).lines.map(({ number, cells }) => ({
-      delimiter,
-      number,
-      cells: cells.map((cell) => cell.trim()),
-    })),
-  ).sort((a, b) => width(b) - width(a));
+  const width = (cells: string[]): number => cells.findLastIndex((cell) => cell.trim() !== '') + 1;
+  const candidates = DELIMITERS.flatMap((delimiter) => {
+    const { lines } = split(text, { delimiter, trim, to: HEADER_WITHIN });
+    const widest = Math.max(2, ...lines.map(({ cells }) => width(cells)));
+    return lines.map(({ number, cells }) => {
+      const names = cells.slice(0, width(cells)).map((cell) => cell.trim());
+      // A title may name the id too, but it is narrower than the table.
+      return { delimiter, number, cells: names, isFull: names.length === widest };
+    });
+  }).sort((a, b) => Number(b.isFull) - Number(a.isFull) || a.number - b.number || b.cells.length - a.cells.length);
   const header = candidates.find(({ cells }) => cells.includes(idColumn));
   if (header) return header;
-  const [widest = { number: 1, cells: [] }] = candidates;
-  const problem = `the header has no column "${idColumn}". Its columns are: ${listNames(widest.cells)}. ${advice}`;
-  throw unreadable(name, `line ${widest.number}`, problem);
+  const [likely = { number: 1, cells: [] }] = candidates;
+  const problem = `the header has no column "${idColumn}". Its columns are: ${listNames(likely.cells)}. ${advice}`;
+  throw unreadable(name, `line ${likely.number}`, problem);
 }
 
 /** Finds the delimiter and the header. Titles above it, blank rows and repeats of it are skipped. */
 export function parseTable(text: string, name: string, options: CsvOptions): Table {
   if (text.trim() === '') return { header: [], lines: [] };
-  const { delimiter, number, cells } = findHeader(text, name, options);
-  const header = cells.slice(0, cells.findLastIndex(Boolean) + 1);
+  const { delimiter, number, cells: header } = findHeader(text, name, options);
   if (header.length > MAX_COLUMNS) {
     throw unreadable(name, `line ${number}`, `${plural(header.length, 'column')}; the limit is ${MAX_COLUMNS}`);
   }

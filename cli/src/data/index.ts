@@ -6,11 +6,15 @@ import { parseJsonRows } from './json.js';
 import { parseJsonLines } from './json-lines.js';
 import { idProblem, type Rows, show, unreadable } from './rows.js';
 
-export const MAX_DATA_BYTES = 64 * MIB;
+const MAX_DATA_BYTES = 64 * MIB;
 const ID_ADVICE = 'If another field is the id, name it with --id';
 
 function parseCsv(text: string, file: string, idColumn: string): Rows {
   const table = parseTable(text, file, { idColumn, advice: ID_ADVICE, trim: true });
+  const last = table.lines.at(-1);
+  if (last && /^(grand )?totals?:?$/i.test(last.cells[table.header.indexOf(idColumn)] ?? '')) {
+    throw unreadable(file, `line ${last.number}`, 'this looks like a total, not a row. Remove it, or use JSON');
+  }
   return tableRows(table, (index) => {
     const cells = table.lines.map((line) => line.cells[index] ?? '');
     const unnamed = table.header[index] === '' && table.lines[cells.findIndex(Boolean)];

@@ -1,0 +1,78 @@
+import { getPath, InputError, isId, isNumeric, type Json, parseTime, type Row, type TimeFormat } from '#shared';
+import { listNames } from '../data/rows.js';
+import { leavesOf, words } from './calls.js';
+import { type Draft, doubtsIf } from './draft.js';
+import type { Listing } from './listing.js';
+
+const MODIFIED = /updat|modif|changed|edited|modstamp/i;
+const CREATED = /creat|inserted/i;
+const ID_NAMES = [/^id$/, /^(uuid|guid|gid|sid|key)$/, / (id|key|uuid)$/, /^(number|code|sku|name)$/];
+
+/** Epoch times are told by size: 1973 to 2286 in seconds, or the same in milliseconds. */
+export function timeFormatOf(value: Json | undefined): TimeFormat | undefined {
+  if (parseTime(value, 'iso') !== undefined) return 'iso';
+  const digits = typeof value === 'string' || isNumeric(value) ? /^\d+(?=\.\d+$|$)/.exec(String(value))?.[0].length : 0;
+  return digits === 9 || digits === 10 ? 'epoch-s' : digits === 12 || digits === 13 ? 'epoch-ms' : undefined;
+}
+
+/** The paths in a row, the shallowest first. */
+export function pathsOf(row: Row | undefined): string[] {
+  const paths = leavesOf(row ?? {}).map(([path]) => path);
+  return paths.sort((a, b) => a.split('.').length - b.split('.').length);
+}
+
+const lastWords = (path: string): string => words(path.split('.').at(-1) ?? '');
+
+export function inferId({ pages, first }: Listing, given: string | undefined): string {
+  const identifies = (path: string): boolean =>
+    pages.every(({ rows }) => {
+      const ids = rows.map((row) => getPath(row, path));
+      return ids.every(isId) && new Set(ids.map(String)).size === ids.length;
+    });
+  const paths = pathsOf(first.rows[0]);
+  const likely = [(path: string) => words(path), lastWords].flatMap((nameOf) =>
+    ID_NAMES.flatMap((pattern) => paths.filter((path) => pattern.test(nameOf(path)))),
+  );
+  const id = (given === undefined ? likely : [given]).find(identifies);
+  if (id !== undefined) return id;
+  const problem = given === undefined ? 'No field looks like an id' : `"${given}" is missing or repeats in some rows`;
+  const choices = listNames(paths.filter(identifies)) || 'none';
+  throw new InputError('no-id', `${problem}. Name the id with --id. The fields that differ in each row: ${choices}.`);
+}
+
+/** `sortField` is what a tuple pages by: one of the times or the tick, whatever its name. */
+export function inferFields({ pages, first }: Listing, id: string, sortField?: string): Draft<'fields' | 'time'> {
+  const rows = pages.flatMap((page) => page.rows);
+  // Deeper times belong to something else, such as the row's author.
+  const paths = pathsOf(first.rows[0]).filter((path) =>
+    /^((properties|attributes|fields|meta\w*|sys)\.)?[^.]+$/.test(path),
+  );
+  const timeField = (name: RegExp, wanted?: TimeFormat): string | undefined =>
+    paths.find((path) => {
+      const format = wanted ?? timeFormatOf(getPath(first.rows[0], path));
+      return name.test(path) && format && rows.every((row) => timeFormatOf(getPath(row, path)) === format);
+    });
+  const formatAt = (path: string | undefined) => (path ? timeFormatOf(getPath(first.rows[0], path)) : undefined);
+  const sortTime = formatAt(sortField) ? sortField : undefined;
+  const byCreation = CREATED.test(sortTime ?? '');
+  const modified = byCreation ? timeField(MODIFIED, formatAt(sortTime)) : (sortTime ?? timeField(MODIFIED));
+  const created = byCreation ? sortTime : timeField(CREATED, formatAt(modified));
+  const clock = modified ?? created;
+  const format = formatAt(clock);
+  const whole = format === 'iso' && clock && !rows.some((row) => String(getPath(row, clock)).includes('.'));
+  const tick = rows.every((row) => typeof row.tick === 'number') ? 'tick' : sortTime ? undefined : sortField;
+  const deleted = rows
+    .flatMap((row) => Object.keys(row).filter((key) => typeof row[key] === 'boolean'))
+    .find((key) => /^(is )?deleted$/.test(words(key)));
+  return {
+    api: {
+      fields: { id, modified, created, tick, deleted },
+      time: format && { format, precision: whole ? 's' : undefined },
+    },
+    doubts: doubtsIf(
+      [words(id) !== 'id', `fields.id: "${id}" is a guess. Name another with --id.`],
+      [!modified, 'fields.modified: no field looks like the time of the last change.'],
+      [!deleted, 'fields.deleted: no row has a tombstone flag.'],
+    ),
+  };
+}

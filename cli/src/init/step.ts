@@ -1,0 +1,110 @@
+import { getPath, isNumeric, type Json, type ProfileInput } from '#shared';
+import { leavesOf, nextLinkOf, words } from './calls.js';
+import { pathsOf } from './fields.js';
+import { changedParams, leadsTo, type Page } from './listing.js';
+
+/** How a client got from one page to the next. */
+export interface Step {
+  paging: ProfileInput['paging'];
+  /** Where the answer holds the marker or the next URL. */
+  next?: string;
+  /** The row field that a tuple holds. */
+  sortField?: string;
+  doubt?: string;
+}
+
+type Pair = { from: Page; to: Page; id: string; changed: [string, string][] };
+
+const spells = (value: Json | undefined, text: string): boolean =>
+  (typeof value === 'string' || isNumeric(value)) && text !== '' && String(value) === text;
+
+function markerPath({ envelope }: Page, value: string): string | undefined {
+  const paths = [...envelope].filter(([, held]) => spells(held, value)).map(([path]) => path);
+  return paths.find((path) => /next|after|end/i.test(path)) ?? paths[0];
+}
+
+function byTuple({ from, id, changed }: Pair): Step | undefined {
+  const last = from.rows.at(-1);
+  const [idParam] = changed.find(([, value]) => spells(getPath(last, id), value)) ?? [];
+  for (const [param, value] of changed.filter(([name]) => name !== idParam)) {
+    const fields = pathsOf(last).filter((path) => path !== id && spells(getPath(last, path), value));
+    const sortField = fields.find((path) => words(param).includes(words(path).split(' ')[0] ?? '')) ?? fields[0];
+    if (sortField && idParam) return { paging: { style: 'tuple', tuple: [param, idParam] }, sortField };
+    if (!sortField || /^\d{1,8}$/.test(value) !== (sortField === 'tick') || markerPath(from, value)) continue;
+    const doubt = `paging.tuple: the client paged by "${sortField}" alone, which loses tied rows. after_id is made up.`;
+    return { paging: { style: 'tuple', tuple: [param, 'after_id'] }, sortField, doubt };
+  }
+  return undefined;
+}
+
+function byCount({ from, changed }: Pair): Step | undefined {
+  for (const [param, value] of changed.filter(([, text]) => /^\d+$/.test(text))) {
+    const before = from.params.get(param);
+    const name = words(param);
+    const marker = markerPath(from, value);
+    const next = marker && /next/i.test(marker) ? marker : undefined;
+    // With ids 1, 2, 3 an offset equals the last id, so the name has to tell them apart.
+    if (/\b(id|after|since|before|cursor|token|size|limit|per)\b/.test(name)) continue;
+    const mayBeOffset = from.rows.length > 1 ? !/page/.test(name) : /offset|skip|start/.test(name);
+    if (mayBeOffset && Number(value) - Number(before ?? 0) === from.rows.length) {
+      return { paging: { style: 'offset', param }, next };
+    }
+    if (before === undefined ? ['1', '2'].includes(value) : Number(value) - Number(before) === 1) {
+      return { paging: { style: 'page', param, firstPage: value === '1' ? 0 : undefined }, next };
+    }
+  }
+  return undefined;
+}
+
+function byLastId({ from, id, changed }: Pair): Step | undefined {
+  const [param, value = ''] = changed.find(([, text]) => spells(getPath(from.rows.at(-1), id), text)) ?? [];
+  return param === undefined ? undefined : { paging: { style: 'last-id', param }, next: markerPath(from, value) };
+}
+
+function byCursor({ from, changed }: Pair): Step | undefined {
+  for (const [param, value] of changed) {
+    const next = markerPath(from, value);
+    if (next !== undefined) return { paging: { style: 'cursor', param }, next };
+  }
+  return undefined;
+}
+
+/** A cursor that came from where a profile cannot point, or from nowhere that can be seen. */
+function byHiddenCursor({ from, changed }: Pair): Step | undefined {
+  const listed = [...from.envelope].flatMap(([path, list]) =>
+    Array.isArray(list) ? list.flatMap((item, index) => leavesOf(item, `${path}[${index}]`)) : [],
+  );
+  const places = [
+    ...listed,
+    ...Object.entries(from.responseHeaders).map(([name, v]) => [`the header ${name}`, v] as const),
+  ];
+  for (const [param, value] of changed) {
+    const [place] = places.find(([, held]) => spells(held, value)) ?? [];
+    if (place === undefined && !/cursor|token|marker|after|next/i.test(param)) continue;
+    const found = place ? `came from ${place}, where a profile cannot put it` : 'is nowhere in the answer before';
+    const doubt = `response.next: the value of "${param}" ${found}. It is served as "next", so the client must read it there.`;
+    return { paging: { style: 'cursor', param }, next: 'next', doubt };
+  }
+  return undefined;
+}
+
+function byUrl(pair: Pair, position: Step | undefined): Step | undefined {
+  const { from, to, changed } = pair;
+  const [next] = [...from.envelope].find(([, value]) => leadsTo(from, value, to)) ?? [];
+  const inHeader = leadsTo(from, nextLinkOf(from), to);
+  if (!inHeader && next === undefined) return undefined;
+  const style = next === undefined ? 'link' : 'next-url';
+  const { style: kind, param, firstPage } = position?.paging ?? {};
+  if (kind === 'offset' || kind === 'page' || kind === 'last-id') {
+    return { paging: { style, carries: kind, param, firstPage }, next };
+  }
+  const [opaque] = changed.toSorted(([, a], [, b]) => b.length - a.length)[0] ?? [];
+  const doubt = opaque ? undefined : 'paging: the position was in the path of the next URL. It is served in its query.';
+  return { paging: { style, param: opaque }, next, doubt };
+}
+
+export function stepBetween(from: Page, to: Page, id: string): Step | undefined {
+  const pair = { from, to, id, changed: [...changedParams(from, to)] };
+  const position = byTuple(pair) ?? byCount(pair) ?? byLastId(pair) ?? byCursor(pair);
+  return byUrl(pair, position) ?? position ?? byHiddenCursor(pair);
+}

@@ -1,0 +1,158 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { InputError, resolveApi } from '#shared';
+import { inferProfile } from '../cli/src/init/infer.js';
+
+function exchange(path, answer, { body = '', headers = {}, status = 200 } = {}) {
+  const url = `https://api.example.com${path}`;
+  return {
+    request: { method: body ? 'POST' : 'GET', url, headers: {}, body: Buffer.from(body) },
+    response: { status, headers, body: Buffer.from(JSON.stringify(answer)) },
+  };
+}
+
+const day = (n) => `2026-03-0${n}T00:00:00Z`;
+const ROWS = [1, 2, 3, 4, 5].map((n) => ({ id: n, user: { id: 9, updated_at: day(9) }, updated_at: day(n) }));
+const [A, B, C] = [ROWS.slice(0, 2), ROWS.slice(2, 4), ROWS.slice(4)];
+const get = (query, answer, more = {}) => exchange(`/v1/orders${query}`, answer, more);
+const link = (query) => ({ headers: { link: `<https://api.example.com/other/7${query}>; rel="next"` } });
+const post = (body, answer) => get('', answer, { body });
+
+const STYLES = {
+  cursor: [
+    [
+      get('?per_page=2', { object: 'list', data: A, meta: { next: 'a+=' } }),
+      get('?per_page=2&after=a%2B%3D', { object: 'list', data: B, meta: { next: 'b' } }),
+      get('?per_page=2&after=b', { object: 'list', data: C, meta: { next: '' } }),
+    ],
+    {
+      paging: { style: 'cursor', param: 'after', end: 'no-next', lastNext: 'empty' },
+      limit: { param: 'per_page' },
+      response: { records: 'data', next: 'meta.next', extra: { object: 'list' } },
+      fields: { id: 'id', modified: 'updated_at' },
+      time: { format: 'iso', precision: 's' },
+      order: { by: 'modified', direction: 'asc' },
+    },
+  ],
+  'a cursor that is kept to the end': [
+    [get('', { items: A, next: 'a' }), get('?cursor=a', { items: [], next: 'a' })],
+    { paging: { style: 'cursor', end: 'empty-page', lastNext: 'kept' }, limit: { default: 2 } },
+  ],
+  tuple: [
+    [get('', A), get(`?updated_after=${day(2)}&after_id=2`, B), get(`?updated_after=${day(4)}&after_id=4`, C)],
+    { paging: { style: 'tuple', tuple: ['updated_after', 'after_id'], end: 'short-page' }, filters: [], ignore: [] },
+  ],
+  'last id': [
+    [
+      get('?limit=2', { data: [ROWS[4], ROWS[3]], has_more: true, url: '/v1/orders' }),
+      get('?limit=2&starting_after=4', { data: [ROWS[2]], has_more: false, url: '/v1/orders' }),
+    ],
+    { paging: { style: 'last-id', param: 'starting_after', end: 'has-more' }, order: { direction: 'desc' } },
+  ],
+  'an offset that equals the last id, under a cap': [
+    [get('?limit=50', { count: 5, results: A }), get('?limit=50&startAt=2', { count: 5, results: B })],
+    { paging: { style: 'offset', param: 'startAt', end: 'total' }, limit: { max: 2 }, response: { total: 'count' } },
+  ],
+  'pages from 1': [
+    [get('', { rows: A, page: 1, total_pages: 9 }), get('?page=2', { rows: B, page: 2, total_pages: 9 })],
+    { paging: { style: 'page', firstPage: 1, end: 'short-page' }, response: { extra: {} } },
+  ],
+  'pages from 0, to an empty one': [
+    [get('?p=0', A), get('?p=1', B), get('?p=2', C), get('?p=3', [])],
+    { paging: { style: 'page', param: 'p', firstPage: 0, end: 'empty-page' } },
+  ],
+  'a Link header that changes the path': [
+    [get('', A, link('?page=2')), exchange('/other/7?page=2', B, link('?page=3')), exchange('/other/7?page=3', C)],
+    { path: '/v1/orders', paging: { style: 'link', kind: 'page', param: 'page' }, sideCalls: [] },
+  ],
+  'a next URL': [
+    [
+      get(`?$filter=updated_at gt ${day(1)}`, { value: A, '@odata.nextLink': '/v1/orders?$skiptoken=x' }),
+      get('?$skiptoken=x', { value: B }),
+    ],
+    {
+      paging: { style: 'next-url', kind: 'cursor', param: '$skiptoken', lastNext: 'absent' },
+      response: { next: '@odata.nextLink' },
+      filters: [{ param: '$filter', prefix: 'updated_at gt ', field: 'updated_at', op: 'gt' }],
+    },
+  ],
+  'a JSON body': [
+    [post('{"page":{"size":2}}', { a: A, end: 'x' }), post('{"page":{"size":2,"after":"x"}}', { a: B, end: null })],
+    { method: 'POST', body: 'json', paging: { param: 'page.after', lastNext: 'null' }, limit: { param: 'page.size' } },
+  ],
+  'a form, with a filter, an order and other parameters': [
+    [
+      post('since=1767225600&sort=updated&dir=asc&team=7', { ok: true, a: A, next: 'x' }),
+      post('since=1767225600&sort=updated&dir=asc&team=7&cursor=x', { ok: true, a: B, next: null }),
+    ],
+    {
+      body: 'form',
+      response: { extra: { ok: true } },
+      filters: [{ param: 'since', field: 'updated_at', op: 'gte', format: 'epoch-s' }],
+      order: { by: 'modified', param: 'sort', choices: { updated: 'modified' }, directionParam: 'dir' },
+      ignore: ['team'],
+    },
+  ],
+};
+
+test.each(Object.entries(STYLES))('%s', (_, [exchanges, profile]) => {
+  expect(resolveApi({ api: inferProfile(exchanges, 'a.har').api }).profile).toMatchObject(profile);
+});
+
+test('failed calls, retries and side calls do not hide the listing', () => {
+  const { api, samples, pages } = inferProfile(
+    [
+      exchange('/v1/me', { name: 'Example', teams: [{ id: 1 }] }),
+      get('?page=1', A),
+      get('?page=2', { error: 'slow down' }, { status: 429 }),
+      get('?page=2', B),
+      get('?page=2', B),
+    ],
+    'a.har',
+  );
+  expect([api.paging.style, pages, samples]).toEqual(['page', 2, [...A, ...B]]);
+  expect(api.sideCalls).toEqual([{ path: '/v1/me', body: { name: 'Example', teams: [{ id: 1 }] } }]);
+});
+
+test('what cannot be told or expressed is said', () => {
+  const page = (features) => ({ features, links: [{ rel: 'next', body: { token: 'next:x' } }] });
+  const { doubts } = inferProfile([post('{}', page(A)), post('{"token":"next:x"}', page(B))], 'a.har');
+  expect(doubts.join('\n')).toMatch(/response.next: .*links\[0\].body.token.*limit.param.*filters: no request/s);
+  const byTime = inferProfile([get('', A), get(`?since=${day(2)}`, B)], 'a.har');
+  expect(byTime.doubts[0]).toMatch(/paged by "updated_at" alone/);
+});
+
+test('the larger listing is taken, unless another is named', () => {
+  const exchanges = [exchange('/users', C), exchange('/users?page=2', []), get('', A), get('?page=2', B)];
+  expect(inferProfile(exchanges, 'a.har').doubts[0]).toMatch(/--path: \/users/);
+  expect(inferProfile(exchanges, 'a.har', { path: '/users' }).samples).toEqual(C);
+  expect(() => inferProfile(exchanges, 'a.har', { path: '/x' })).toThrow(/listings are: \/v1\/orders, \/users/);
+});
+
+test.each([
+  [[get('', A)], /a.har has no listing of two or more pages/],
+  [[get('?q=a', A), get('?q=b', B)], /Cannot tell how one page leads to the next.*change are: q/],
+  [[get('', [{ ref: 'a' }]), get('?page=2', [{ ref: 'b' }])], /No field looks like an id.*--id.*: ref/],
+])('refusal %#', (exchanges, message) => {
+  expect(() => inferProfile(exchanges, 'a.har')).toThrow(message);
+});
+
+test('any traffic gives a profile or one of our errors', () => {
+  const value = fc.constantFrom(1, 2, 'x', '', null, true, day(1), 1767225600, '/v1/orders?page=2', [], {});
+  const key = fc.constantFrom('next', 'has_more', 'total', 'page', 'limit', 'updated', 'created', 'tick', 'a.b', '');
+  const object = fc.dictionary(key, value, { maxKeys: 3 });
+  const call = fc
+    .tuple(object, object, fc.array(object, { maxLength: 3 }))
+    .map(([query, envelope, rows]) =>
+      get(`?${new URLSearchParams(query)}`, { ...envelope, data: rows.map((row, id) => ({ id, ...row })) }),
+    );
+  const property = fc.property(fc.array(call, { minLength: 2, maxLength: 4 }), (exchanges) => {
+    try {
+      expect(inferProfile(exchanges, 'a.har').samples.length).toBeGreaterThan(0);
+    } catch (error) {
+      expect(error, error.stack).toBeInstanceOf(InputError);
+      expect(error.code, error.message).not.toBe('invalid');
+    }
+  });
+  fc.assert(property, { seed: 1, numRuns: 2000 });
+});
