@@ -122,6 +122,7 @@ describe('a document', () => {
     ['nesting', '['.repeat(65) + ']'.repeat(65), /nested more than 64/],
     ['nesting, by far', '['.repeat(20_000) + ']'.repeat(20_000), /nested more than 64/],
     ['nesting, through itself', 'a: &a [*a]', /nested more than 64/],
+    ['aliases, one an anchor', '- &a 1\n- *a\n'.repeat(1001), /aliases expand more than 1000 times/],
     ['aliases', ['a0: &a0 x', ...laughs].join('\n'), /aliases expand more than 1000 times/],
   ])('is refused past the limit of %s', async (_, text, message) => {
     await expect(readDocument(saved(text))).rejects.toThrow(message);

@@ -4,6 +4,7 @@ import { clip, InputError, MIB, messageOf, parseJson, readText } from '#shared';
 const MAX_DOCUMENT_BYTES = MIB;
 const MAX_DEPTH = 64;
 const MAX_ALIASES = 1000;
+const TOO_MANY_ALIASES = `aliases expand more than ${MAX_ALIASES} times`;
 const JSON_NUMBER = /^-?(0|[1-9]\d*)(\.\d+)?(e[+-]?\d+)?$/i;
 const PLACEHOLDER = /\{(url|host|port|dir|id|state|message|code|status)\}/;
 
@@ -22,7 +23,12 @@ function exactValue({ value, source = '' }: Scalar, asText: boolean): unknown {
 
 /** Undoes what YAML does to values as people type them: `007` becomes 7, a long id is rounded and `{url}` is a map. */
 function keepAsTyped(document: Document, text: string, textUnder: string[], refuse: Refuse): void {
+  let aliases = 0;
   visit(document, {
+    Alias(_, node) {
+      // The library limits how far each anchor expands, but searches the whole document for each alias.
+      if (++aliases > MAX_ALIASES) throw refuse(node.range?.[0] ?? 0, TOO_MANY_ALIASES);
+    },
     Scalar(role, node, path) {
       const top = path.find(isPair)?.key;
       node.value = exactValue(node, role === 'key' || (isScalar(top) && textUnder.includes(String(top.value))));
@@ -82,7 +88,7 @@ export async function readDocument(file: string, { textUnder = [] }: DocumentOpt
   } catch (cause) {
     if (cause instanceof InputError) throw cause;
     if (cause instanceof RangeError) throw tooDeep;
-    const problem = messageOf(cause).replace(/^Excessive alias.*/, `aliases expand more than ${MAX_ALIASES} times`);
+    const problem = messageOf(cause).replace(/^Excessive alias.*/, TOO_MANY_ALIASES);
     throw new InputError('bad-document', `${file}: ${clip(problem, 200)}.`, { cause });
   }
 }

@@ -47,11 +47,11 @@ function findHeader(text: string, name: string, { idColumn, advice, trim }: CsvO
   const width = (cells: string[]): number => cells.findLastIndex((cell) => cell.trim() !== '') + 1;
   const candidates = DELIMITERS.flatMap((delimiter) => {
     const { lines } = split(text, { delimiter, trim, to: HEADER_WITHIN });
-    const widest = Math.max(2, ...lines.map(({ cells }) => width(cells)));
-    return lines.map(({ number, cells }) => {
+    const widths = lines.map(({ cells }) => width(cells));
+    return lines.map(({ number, cells }, index) => {
       const names = cells.slice(0, width(cells)).map((cell) => cell.trim());
       // A title may name the id too, but it is narrower than the table.
-      return { delimiter, number, cells: names, isFull: names.length === widest };
+      return { delimiter, number, cells: names, isFull: names.length === Math.max(2, ...widths.slice(index)) };
     });
   }).sort((a, b) => Number(b.isFull) - Number(a.isFull) || a.number - b.number || b.cells.length - a.cells.length);
   const header = candidates.find(({ cells }) => cells.includes(idColumn));
