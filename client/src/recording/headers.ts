@@ -12,6 +12,15 @@ function pick(headers: Headers, wanted: (name: string) => boolean): Headers {
   return Object.fromEntries(Object.entries(headers).filter(([name]) => wanted(name)));
 }
 
+export function mapHeaders(headers: Headers, edit: (name: string, value: string) => string): Headers {
+  return Object.fromEntries(
+    Object.entries(headers).map(([name, value]) => [
+      name,
+      Array.isArray(value) ? value.map((one) => edit(name, one)) : edit(name, value),
+    ]),
+  );
+}
+
 export function withoutFraming(headers: Headers): Headers {
   return pick(headers, (name) => !FRAMING.test(name));
 }

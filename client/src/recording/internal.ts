@@ -1,3 +1,8 @@
 export type { Exchange, RecordedRequest, RecordedResponse, Recording } from './exchange.js';
+export { withoutFraming } from './headers.js';
 export * from './index.js';
-export { loadRecording } from './load.js';
+export { MAX_BODY_BYTES as MAX_RECORDED_BODY_BYTES } from './limits.js';
+export { type Relocate, relocateLinks } from './links.js';
+export { type LoadedRecording, loadRecording } from './load.js';
+export { replayOf } from './replay.js';
+export { saveRecording } from './save.js';

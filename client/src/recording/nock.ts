@@ -1,16 +1,61 @@
+import { isUtf8 } from 'node:buffer';
+import { Readable } from 'node:stream';
+import { type Exchange, type Headers, type RecordedRequest, type RecordedResponse, toBuffer } from './exchange.js';
+import { withoutFraming } from './headers.js';
 import { loadRecording } from './load.js';
+import { Bindings } from './matching/bindings.js';
+import { partsOf } from './matching/parts.js';
+import type { ReplayOptions } from './replay.js';
 
+/** What `nock.define` takes. */
 export interface NockDefinition {
   scope: string;
   method: string;
   path: string;
+  body: string;
+  status: number;
+  rawHeaders: Headers;
+  response: string | Readable;
+  responseIsBinary: boolean;
+  filteringPath(path: string): string;
+  filteringRequestBody(body: string): string;
 }
 
-export async function nockDefinitions(file: string): Promise<NockDefinition[]> {
-  const { exchanges } = await loadRecording(file);
-  return exchanges.map(({ request }) => ({
-    scope: new URL(request.url).origin,
+type Reply = Pick<NockDefinition, 'status' | 'rawHeaders' | 'response' | 'responseIsBinary'>;
+
+/** Always hex: nock parses a body that is given as text, which rounds long numbers. */
+function reply({ status, headers, body }: RecordedResponse): Reply {
+  return { status, rawHeaders: withoutFraming(headers), response: body.toString('hex'), responseIsBinary: true };
+}
+
+/** A definition cannot refuse a connection, so a failure is an answer that breaks off. */
+function brokenReply(code: string): Reply {
+  const error = Object.assign(new Error(`The call failed when it was recorded: ${code}.`), { code });
+  const response = new Readable({ read: () => response.destroy(error) });
+  return { status: 200, rawHeaders: {}, response, responseIsBinary: false };
+}
+
+function definitionOf({ request, response, failure }: Exchange, ignore: string[]): NockDefinition {
+  const { protocol, hostname, port, origin, pathname, search } = new URL(request.url);
+  const path = pathname + search;
+  const body = request.body.toString(isUtf8(request.body) ? 'utf8' : 'hex');
+  // nock compares text. The filters hand it the recorded text for any request that a replay would accept.
+  const rules = { ignore, byOrigin: false };
+  const fits = (change: Partial<RecordedRequest>): boolean =>
+    new Bindings().differences(partsOf(request, rules), partsOf({ ...request, ...change }, rules)).length === 0;
+  return {
+    scope: `${protocol}//${hostname}:${port || (protocol === 'https:' ? 443 : 80)}`,
     method: request.method,
-    path: new URL(request.url).pathname,
-  }));
+    path,
+    body,
+    filteringPath: (sent) => (sent.startsWith('/') && fits({ url: origin + sent }) ? path : sent),
+    filteringRequestBody: (sent) => (fits({ body: toBuffer(sent) }) ? body : sent),
+    ...(response ? reply(response) : brokenReply(failure)),
+  };
+}
+
+/** The exchanges of any file that a replay reads, for one call of `nock.define`. */
+export async function nockDefinitions(file: string, { ignore = [] }: ReplayOptions = {}): Promise<NockDefinition[]> {
+  const { exchanges } = await loadRecording(file);
+  return exchanges.map((exchange) => definitionOf(exchange, ignore));
 }

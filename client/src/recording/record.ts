@@ -1,6 +1,7 @@
 import { InputError, SyncproofError } from '#shared';
 import { type Transport, TransportError, type TransportRequest } from '../transport/transport.js';
 import { baseOf, type Exchange, toBuffer } from './exchange.js';
+import { headersFrom } from './formats/fields.js';
 import type { RedactionOptions } from './redaction/names.js';
 import { saveRecording } from './save.js';
 
@@ -32,11 +33,16 @@ export function recordingTransport(inner: Transport, options: RecordingOptions =
   const transport = async (sent: TransportRequest): ReturnType<Transport> => {
     const place = places.push(undefined) - 1;
     const body = Buffer.from(toBuffer(sent.body));
-    const request = { method: sent.method.toUpperCase(), url: sent.url, headers: { ...sent.headers }, body };
+    const request = {
+      method: sent.method.toUpperCase(),
+      url: sent.url,
+      headers: headersFrom(Object.entries(sent.headers)),
+      body,
+    };
     try {
       const answer = await inner(sent);
-      const response = { status: answer.status, headers: { ...answer.headers }, body: Buffer.from(answer.body) };
-      places[place] = { request, response };
+      const { 'content-encoding': _, ...headers } = headersFrom(Object.entries(answer.headers));
+      places[place] = { request, response: { status: answer.status, headers, body: Buffer.from(answer.body) } };
       return answer;
     } catch (error) {
       const isRefusal = error instanceof SyncproofError && !(error instanceof TransportError);

@@ -41,11 +41,16 @@ export function replayOf(recording: LoadedRecording, options: ReplayOptions = {}
     return { ...response, headers: { ...date, ...response.headers } };
   };
 
+  const unused = (): UnusedExchange[] =>
+    matcher.entries
+      .filter(({ isUsed }) => !isUsed)
+      .map(({ number, exchange: { request } }) => ({ number, method: request.method, url: request.url }));
+
   return Object.assign(transport, {
     upstream,
     recordedAt,
     warnings,
-    unused: () => matcher.unused(),
+    unused,
     misses: () => [...matcher.misses],
     sleep: async (_ms: number, signal?: AbortSignal) => signal?.throwIfAborted(),
   });

@@ -1,29 +1,28 @@
 import { writeText } from '#shared';
 import type { Exchange, Recording } from './exchange.js';
 import { decompress } from './formats/compression.js';
-import { headersFrom } from './formats/fields.js';
 import { writeNative } from './formats/native.js';
 import { storedRequestHeaders, storedResponseHeaders } from './headers.js';
+import { Place } from './place.js';
 import { Names, type RedactionOptions } from './redaction/names.js';
 import { redact } from './redaction/redact.js';
 
-function tidy(exchange: Exchange, names: Names, place: string): Exchange {
+function tidy(exchange: Exchange, isSensitive: (header: string) => boolean, place: string): Exchange {
   const url = new URL(exchange.request.url);
   url.hash = '';
-  const given = { ...exchange.request, url: url.href, headers: headersFrom(Object.entries(exchange.request.headers)) };
-  const sent = decompress(given, place);
-  const request = { ...sent, headers: storedRequestHeaders(sent, (name) => names.isSensitiveHeader(name)) };
-  if (!exchange.response) return { ...exchange, request };
-  const got = decompress(
-    { ...exchange.response, headers: headersFrom(Object.entries(exchange.response.headers)) },
-    place,
-  );
-  return { request, response: { ...got, headers: storedResponseHeaders(got) } };
+  const sent = decompress(exchange.request, place);
+  const request = { ...sent, url: url.href, headers: storedRequestHeaders(sent, isSensitive) };
+  const { response } = exchange;
+  if (!response) return { ...exchange, request };
+  return { request, response: { ...response, headers: storedResponseHeaders(response) } };
 }
 
+/** Redacts in memory, and then replaces the file in one step. */
 export async function saveRecording(file: string, recording: Recording, options: RedactionOptions): Promise<void> {
   const names = new Names(options);
-  const exchanges = recording.exchanges.map((exchange, i) => tidy(exchange, names, `Exchange ${i + 1}`));
+  const request = new Place(true);
+  const isSensitive = (header: string): boolean => names.of(request.child('header', header)) !== 'none';
+  const exchanges = recording.exchanges.map((exchange, i) => tidy(exchange, isSensitive, `Exchange ${i + 1}`));
   const tidied = { ...recording, exchanges };
   await writeText(file, writeNative(options.redact === false ? tidied : redact(tidied, names), file));
 }

@@ -1,0 +1,21 @@
+import type { Command } from 'commander';
+import { loadRecording, saveRecording } from '#client';
+import { plural, printable } from '#shared';
+import { addRecordFlags, listSome, type RecordFlags, warn } from '../recording/flags.js';
+
+async function convert(file: string, flags: RecordFlags & { out: string }): Promise<void> {
+  const recording = await loadRecording(file);
+  if (recording.warnings.length > 0) warn(listSome(recording.warnings).trimStart());
+  await saveRecording(flags.out, recording, flags);
+  const count = plural(recording.exchanges.length, 'exchange');
+  process.stdout.write(printable(`Converted ${count} from ${file} (${recording.format}) to ${flags.out}.\n`));
+}
+
+export function register(program: Command): void {
+  const command = program
+    .command('convert')
+    .description("Turn another tool's file into a recording, redacted.")
+    .argument('<file>', 'a nock fixture, a HAR, a vcrpy or Ruby VCR cassette, or a recording to redact further')
+    .requiredOption('--out <file>', 'the recording to write');
+  addRecordFlags(command).action(convert);
+}

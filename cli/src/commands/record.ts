@@ -1,0 +1,65 @@
+import { access, constants, mkdir, stat } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import type { Command } from 'commander';
+import { recordingTransport, undiciTransport } from '#client';
+import { fileError, plural, printable, SyncproofError } from '#shared';
+import { duration } from '../flags.js';
+import { addRecordFlags, type RecordFlags, recordingOptions } from '../recording/flags.js';
+import { Origins } from '../recording/origins.js';
+import { baseUrl, forwarding } from '../recording/proxy.js';
+import { addSessionFlags, type SessionFlags, withSession } from '../recording/session.js';
+
+interface Flags extends RecordFlags, SessionFlags {
+  upstream: string;
+  out: string;
+  timeout?: number;
+  allowFailure?: boolean;
+}
+
+/** Calls to a real API may be slow or paid for, so a wrong `--out` shows before the first. */
+async function checkWritable(file: string): Promise<void> {
+  try {
+    if ((await stat(file).catch(() => undefined))?.isDirectory()) throw { code: 'EISDIR' };
+    await mkdir(dirname(file), { recursive: true });
+    await access(dirname(file), constants.W_OK);
+  } catch (cause) {
+    throw fileError('write', file, cause);
+  }
+}
+
+async function record(argv: string[], flags: Flags): Promise<void> {
+  const { upstream, out } = flags;
+  await checkWritable(out);
+  const recorder = recordingTransport(undiciTransport({ timeoutMs: flags.timeout }), recordingOptions(flags, upstream));
+  let calls = 0;
+  const transport = forwarding((request) => {
+    calls++;
+    return recorder(request);
+  }, upstream);
+  const origins = new Origins(new URL(upstream).origin);
+  const problems = await withSession({ ...flags, transport, origins, now: recorder.recordedAt }, ({ run }) =>
+    run(argv),
+  );
+
+  const unsaved = `Nothing is saved, and ${out} is as it was.`;
+  if (!problems) return void process.stderr.write(`syncproof: Interrupted. ${printable(unsaved)}\n`);
+  if (calls === 0) problems.push('It never called the proxy. Use SYNCPROOF_URL or {url} as its base URL.');
+  if (calls === 0 || (problems.length > 0 && !flags.allowFailure)) {
+    throw new SyncproofError('recording-failed', [...problems, unsaved].join('\n'));
+  }
+  const saved = await recorder.save(out);
+  process.stderr.write(printable(`${[...problems, `Recorded ${plural(saved, 'exchange')} in ${out}.`].join('\n')}\n`));
+}
+
+export function register(program: Command): void {
+  const command = program
+    .command('record')
+    .description('Run a command against a proxy that records its calls to one API, redacted.')
+    .usage('--upstream URL --out FILE [options] -- COMMAND...')
+    .argument('<command...>', 'the client, which gets the proxy as SYNCPROOF_URL or {url}')
+    .requiredOption('--upstream <url>', "the real API's base URL", baseUrl)
+    .requiredOption('--out <file>', 'the recording to write')
+    .option('--timeout <time>', 'the deadline on each call to the upstream (default: 60s)', duration)
+    .option('--allow-failure', 'save the recording even if the command fails');
+  addSessionFlags(addRecordFlags(command)).action(record);
+}

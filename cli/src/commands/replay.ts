@@ -1,0 +1,75 @@
+import type { Command } from 'commander';
+import { type LoadedRecording, loadRecording, replayOf } from '#client';
+import { InputError, plural, printable, SyncproofError } from '#shared';
+import type { ExpectFlags } from '../recording/expect.js';
+import { addReplayFlags, listSome, type ReplayFlags, replayOptions, reportUnused, warn } from '../recording/flags.js';
+import { Origins } from '../recording/origins.js';
+import { baseUrl } from '../recording/proxy.js';
+import { addSessionFlags, type Session, type SessionFlags, withSession } from '../recording/session.js';
+
+interface Flags extends ReplayFlags, SessionFlags, ExpectFlags {
+  upstream?: string;
+}
+
+interface Outcome {
+  problems: string[];
+  /** How many rows were compared. */
+  rows?: number;
+}
+
+function upstreamOf(recording: LoadedRecording, chosen = recording.upstream): string {
+  const origins = new Set(recording.exchanges.map(({ request }) => new URL(request.url).origin));
+  if (chosen === recording.upstream || origins.has(new URL(chosen).origin)) return chosen;
+  const problem = `${recording.file} has no request to ${new URL(chosen).origin}. Its origins are:`;
+  throw new InputError('unknown-origin', `${problem}\n${listSome([...origins])}`);
+}
+
+async function runClient({ context, run }: Session, argv: string[], flags: Flags): Promise<Outcome> {
+  if (flags.expect === undefined) return { problems: await run(argv) };
+  const { expectRows } = await import('../recording/expect.js');
+  const { output, compare, count } = await expectRows(flags.expect, flags, context);
+  const problems = await run(argv, flags.output?.startsWith('singer') ? output.onStdout : undefined);
+  if (problems.length > 0) return { problems };
+  // Output that cannot be read is the client's failure, not a wrong call.
+  return { problems: await compare().catch((error: Error) => [error.message]), rows: count };
+}
+
+async function replay(file: string, argv: string[], flags: Flags): Promise<void> {
+  if (flags.output !== undefined && flags.expect === undefined) {
+    throw new InputError('missing-flag', '--output only applies with --expect FILE.');
+  }
+  const recording = await loadRecording(file);
+  if (recording.warnings.length > 0) warn(listSome(recording.warnings).trimStart());
+  const transport = replayOf(recording, replayOptions(flags));
+  const upstream = upstreamOf(recording, flags.upstream);
+  const origins = new Origins(new URL(upstream).origin, recording.exchanges);
+  const now = recording.recordedAt ?? new Date().toISOString();
+  const outcome = await withSession({ ...flags, transport, origins, upstream, now }, (session) =>
+    runClient(session, argv, flags),
+  );
+  if (!outcome) return void process.stderr.write('syncproof: Interrupted.\n');
+
+  const { problems, rows } = outcome;
+  const used = recording.exchanges.length - transport.unused().length;
+  if (used === 0 && transport.misses().length === 0) {
+    problems.push('The command never called the replay server. Use SYNCPROOF_URL or {url} as its base URL.');
+  }
+  reportUnused(transport, { failUnused: flags.failUnused && problems.length === 0 });
+  if (problems.length > 0) throw new SyncproofError('replay-failed', problems.join('\n'));
+  const compared = rows === undefined ? '' : ` The client holds the ${plural(rows, 'expected row')}.`;
+  process.stderr.write(`Replayed ${plural(used, 'exchange')} from ${printable(file)}.${compared}\n`);
+}
+
+export function register(program: Command): void {
+  const command = program
+    .command('replay')
+    .description('Run a command against a server that answers only from a recording.')
+    .usage('FILE [options] -- COMMAND...')
+    .argument('<file>', 'a recording, a nock fixture, a HAR, or a vcrpy or Ruby VCR cassette')
+    .argument('<command...>', 'the client, which gets the server as SYNCPROOF_URL or {url}')
+    .option('--expect <file>', 'the rows that the client must hold afterwards: JSON Lines, JSON, CSV or SQLite')
+    .option('--output <where>', "the client's rows, as for check (default: {dir}/records.jsonl)")
+    .option('--id <field>', 'the id field of those rows', 'id')
+    .option('--upstream <url>', 'the recorded base URL that SYNCPROOF_URL stands for', baseUrl);
+  addSessionFlags(addReplayFlags(command)).action(replay);
+}

@@ -1,0 +1,118 @@
+import { stat } from 'node:fs/promises';
+import {
+  clip,
+  fileError,
+  getPath,
+  type Holding,
+  InputError,
+  isRow,
+  type Json,
+  parseJson,
+  plural,
+  type Row,
+  stringifyJson,
+} from '#shared';
+import { type Output, openOutput } from '../output/index.js';
+import type { CommandContext } from '../process/context.js';
+import { listSome } from './flags.js';
+
+export interface ExpectFlags {
+  expect?: string;
+  output?: string;
+  id: string;
+}
+
+export interface Expectation {
+  output: Output;
+  /** What differs between the client's rows and the expected ones. */
+  compare(): Promise<string[]>;
+  count: number;
+}
+
+interface Table {
+  rows: Map<string, Row>;
+  untyped: boolean;
+}
+
+/** The last row of an id wins, and a tombstone removes it. */
+function tableOf({ rows, untyped = false }: Holding, idField: string): Table {
+  const live = new Map<string, Row>();
+  for (const row of rows) {
+    const id = String(getPath(row, idField));
+    if (row.deleted === true || (untyped && /^(1|true)$/i.test(String(row.deleted)))) live.delete(id);
+    else live.set(id, row);
+  }
+  return { rows: live, untyped };
+}
+
+function canonical(value: Json | undefined): Json {
+  if (Array.isArray(value)) return value.map(canonical);
+  if (!isRow(value)) return value ?? null;
+  const keys = Object.keys(value).filter((key) => value[key] !== null);
+  return Object.fromEntries(keys.sort().map((key) => [key, canonical(value[key])]));
+}
+
+const show = (value: Json | undefined): string => stringifyJson(canonical(value));
+
+/** CSV and SQLite hold `7` as "7", `true` as 1, null as "", and an object as its JSON. */
+function spells(text: Json | undefined, value: Json | undefined): boolean {
+  if (typeof value === 'boolean') return new RegExp(`^(${value}|${Number(value)})$`, 'i').test(String(text));
+  if (value === null || value === undefined) return text === '';
+  if (typeof text !== 'string' || typeof value === 'string') return false;
+  try {
+    return show(parseJson(text)) === show(value);
+  } catch {
+    return false;
+  }
+}
+
+function differences(held: Row, expected: Row, untyped: boolean): string[] {
+  return Object.entries(expected).flatMap(([field, wanted]) => {
+    const value = held[field];
+    if (show(value) === show(wanted) || (untyped && (spells(value, wanted) || spells(wanted, value)))) return [];
+    return `${field} is ${clip(show(value))}, expected ${clip(show(wanted))}`;
+  });
+}
+
+function compare(held: Table, expected: Table, file: string): string[] {
+  const missing = [...expected.rows.keys()].filter((id) => !held.rows.has(id));
+  const unexpected = [...held.rows.keys()].filter((id) => !expected.rows.has(id));
+  const different = [...expected.rows].flatMap(([id, row]) => {
+    const fields = differences(held.rows.get(id) ?? row, row, held.untyped || expected.untyped);
+    return fields.length > 0 ? `${id}: ${fields.slice(0, 3).join('; ')}` : [];
+  });
+  const section = (lines: string[], what: string): string[] =>
+    lines.length > 0
+      ? [`${plural(lines.length, 'row')} ${what}:\n${listSome(lines.map((line) => clip(line, 400)))}`]
+      : [];
+  return [
+    ...section(missing, `of ${file} missing from the client's output`),
+    ...section(different, `different from ${file}`),
+    ...section(unexpected, `not in ${file}`),
+  ];
+}
+
+/** Reads the expected rows, and makes sure that only the coming run can satisfy them. */
+export async function expectRows(file: string, flags: ExpectFlags, context: CommandContext): Promise<Expectation> {
+  await stat(file).catch((cause) => Promise.reject(fileError('read', file, cause)));
+  const expected = tableOf(await openOutput({ from: file }, context, flags.id).read(), flags.id);
+  if (expected.rows.size === 0) {
+    throw new InputError('bad-expect', `${file} has no rows, so a client that stores nothing would pass. Give some.`);
+  }
+  const output = openOutput({ from: flags.output }, context, flags.id);
+  const held = async (): Promise<Table> => tableOf(await output.read(), flags.id);
+  const old = (await held()).rows.size;
+  if (old > 0) {
+    const problem = `The client's output holds ${plural(old, 'row')} before it has run, so it could pass by doing nothing.`;
+    throw new InputError('stale-output', `${problem} Empty it, or have the client write under {dir}.`);
+  }
+  await output.beforeAttempt();
+  return {
+    output,
+    count: expected.rows.size,
+    compare: async () => {
+      await output.afterAttempt(false);
+      return compare(await held(), expected, file);
+    },
+  };
+}

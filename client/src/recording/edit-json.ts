@@ -1,0 +1,54 @@
+import { Token, tokenAt, tokenEnd } from './json-bytes.js';
+import type { Place } from './place.js';
+
+/** Gives the text to put in the place of a string, a number or a key. */
+export type Edit = (value: string, place: Place, isNumber?: boolean) => string;
+
+function textOf(token: string): string {
+  try {
+    return token.includes('\\') ? JSON.parse(token) : token.slice(1, token.endsWith('"') ? -1 : undefined);
+  } catch {
+    return token.slice(1);
+  }
+}
+
+function editToken(token: string, place: Place, edit: Edit): string {
+  if (token === 'true' || token === 'false' || token === 'null') return token;
+  const isText = token.startsWith('"');
+  const value = isText ? textOf(token) : token;
+  const edited = edit(value, place, !isText && !Number.isNaN(Number(token)));
+  if (edited === value) return token;
+  return isText || !/^\d+$/.test(edited) ? JSON.stringify(edited) : edited;
+}
+
+/** Changes values in UTF-8 JSON and leaves each other byte alone. JSON Lines and cut bodies work too. */
+export function editJson(bytes: Buffer, root: Place, edit: Edit): Buffer {
+  const pieces: Buffer[] = [];
+  const open: { place: Place; isObject: boolean }[] = [];
+  let place = root;
+  let expectsKey = false;
+  let copied = 0;
+  for (let at = 0, end = 0; at < bytes.length; at = end) {
+    const kind = tokenAt(bytes, at);
+    end = tokenEnd(bytes, at);
+    if (kind === Token.Open) {
+      expectsKey = bytes[at] === 0x7b;
+      open.push({ place, isObject: expectsKey });
+      if (!expectsKey) place = place.element();
+    } else if (kind === Token.Close) {
+      place = open.pop()?.place ?? root;
+      expectsKey = false;
+    } else if (kind === Token.Comma) expectsKey = Boolean(open.at(-1)?.isObject);
+    else if (kind === Token.Text || kind === Token.Scalar) {
+      const token = bytes.toString('utf8', at, end);
+      const object = open.at(-1)?.place ?? root;
+      if (expectsKey) place = object.child('field', token.startsWith('"') ? textOf(token) : token);
+      const edited = editToken(token, expectsKey ? object.child('key', '') : place, edit);
+      expectsKey = false;
+      if (edited === token) continue;
+      pieces.push(bytes.subarray(copied, at), Buffer.from(edited));
+      copied = end;
+    }
+  }
+  return copied === 0 ? bytes : Buffer.concat([...pieces, bytes.subarray(copied)]);
+}

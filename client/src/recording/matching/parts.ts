@@ -1,0 +1,80 @@
+import { isUtf8 } from 'node:buffer';
+import { unescape as percentDecode } from 'node:querystring';
+import { isRow, type Json, parseJson, stringifyJson } from '#shared';
+import type { RecordedRequest } from '../exchange.js';
+import { isJsonDocument } from '../json-bytes.js';
+import { isCredentialName } from '../redaction/names.js';
+
+/** What a request is matched on, each value decoded and under a label such as `query limit` or `JSON filter.ids[0]`. */
+export type Parts = Map<string, string>;
+
+export interface MatchRules {
+  /** Whether the origin counts. */
+  byOrigin: boolean;
+  ignore: string[];
+}
+
+const FORM = /^[\w$.%[\]+-]+=[^\n]*\n?$/;
+const BOUNDARY = /^--[^\r\n]{1,100}(?=\r\n)/;
+
+function isIgnored(name: string, { ignore }: MatchRules): boolean {
+  return ignore.some((one) => (one.endsWith('*') ? name.startsWith(one.slice(0, -1)) : name === one));
+}
+
+function addFields(parts: Parts, where: string, fields: Iterable<[string, string]>, rules: MatchRules): void {
+  const counts = new Map<string, number>();
+  for (const [name, value] of [...fields].sort(([, a], [, b]) => (a < b ? -1 : 1))) {
+    if (isIgnored(name, rules) || isCredentialName(name)) continue;
+    const count = (counts.get(name) ?? 0) + 1;
+    counts.set(name, count);
+    parts.set(count > 1 ? `repeat ${count} of ${where} ${name}` : `${where} ${name}`, value);
+  }
+}
+
+function addJson(parts: Parts, path: string, value: Json, rules: MatchRules): void {
+  if (Array.isArray(value) && value.length > 0) {
+    for (const [i, element] of value.entries()) addJson(parts, `${path}[${i}]`, element, rules);
+  } else if (isRow(value)) {
+    const before = parts.size;
+    for (const [key, child] of Object.entries(value)) {
+      const inner = (path && `${path}.`) + (/^[\w$@-]+$/.test(key) ? key : JSON.stringify(key));
+      const isCredential = (typeof child === 'string' || child === null) && isCredentialName(key);
+      if (!isCredential && !isIgnored(key, rules) && !isIgnored(inner, rules)) addJson(parts, inner, child, rules);
+    }
+    if (parts.size === before) parts.set(`JSON ${path || 'body'}`, '{}');
+  } else parts.set(`JSON ${path || 'body'}`, stringifyJson(value));
+}
+
+/** The boundary is random, so only the fields count. */
+function multipartFields(text: string, boundary: string): [string, string][] {
+  return text
+    .split(boundary)
+    .slice(1, -1)
+    .map((part) => [/; name="([^"]*)"/.exec(part)?.[1] ?? '', part.slice(part.indexOf('\r\n\r\n') + 4, -2)]);
+}
+
+/** The kind of body is told from its bytes, because nock fixtures keep no request headers. */
+function addBody(parts: Parts, body: Buffer, rules: MatchRules): void {
+  const text = body.toString(isUtf8(body) ? 'utf8' : 'latin1');
+  const boundary = BOUNDARY.exec(text)?.[0];
+  if (isJsonDocument(body)) addJson(parts, '', parseJson(text), rules);
+  else if (FORM.test(text)) addFields(parts, 'form', new URLSearchParams(text), rules);
+  else if (boundary && text.includes(`${boundary}--`)) addFields(parts, 'form', multipartFields(text, boundary), rules);
+  else parts.set('body', text);
+}
+
+export function partsOf({ method, url, body }: Omit<RecordedRequest, 'headers'>, rules: MatchRules): Parts {
+  const { origin, pathname, searchParams } = new URL(url);
+  const parts: Parts = new Map([['method', method.toUpperCase()]]);
+  if (rules.byOrigin) parts.set('origin', origin);
+  // A segment each, so that a placeholder stands for one and no more.
+  for (const [i, segment] of pathname.split('/').entries()) if (i > 0) parts.set(`path ${i}`, percentDecode(segment));
+  addFields(parts, 'query', searchParams, rules);
+  if (body.length > 0) addBody(parts, body, rules);
+  return parts;
+}
+
+export function keyOf(parts: Parts, without: string[] = []): string {
+  const labels = [...parts.keys()].filter((label) => !without.includes(label)).sort();
+  return JSON.stringify(labels.map((label) => [label, parts.get(label)]));
+}

@@ -1,0 +1,141 @@
+// Takes an exchange apart into values, each decoded and with its place, and puts it together again.
+import { isUtf8 } from 'node:buffer';
+import { unescape as percentDecode, escape as percentEncode } from 'node:querystring';
+import { MAX_NESTING } from '#shared';
+import { editJson } from '../edit-json.js';
+import { type Exchange, headerOf, type Message } from '../exchange.js';
+import { mapHeaders } from '../headers.js';
+import { isJsonDocument, startsLikeJson } from '../json-bytes.js';
+import { Place } from '../place.js';
+
+export interface Visitor {
+  /** Gives what replaces the whole value, or undefined to look inside it. */
+  whole(value: string, place: Place, isNumber?: boolean): string | undefined;
+  /** Edits text after the parameters and fields inside it have been visited. */
+  text(text: string, place: Place): string;
+  /** Edits a body that is not text, given as Latin-1. */
+  binary(bytes: string, place: Place): string;
+}
+
+const MAX_UNWRAPPING = 8;
+const USER_INFO = /(?<=[a-z]:\/\/)[^\s/?#"<>]{1,1000}(?=@)/gi;
+const PARAMETER = /(?<=^|[?&#;\s])([\w$.%[\]-]{1,200})=([^&#\s"<>]+)/g;
+const FORM_FIELD = /(?<=^|&)([^=&]+)=([^&]+)/g;
+/** A name and its value in text: an XML element, a part of a multipart form, an attribute, and JSON inside a page. */
+const NAMED_VALUES = [
+  /(<(?:[\w-]{1,50}:)?([\w.-]{1,100})(?:\s[^<>]{0,500})?>)([^<]+)(?=<\/)/g,
+  /(; name="([^"\r\n]{1,200})"\r\n(?:[^\r\n]{1,200}\r\n){0,3}\r\n)([^\r\n]+)/g,
+  /(\s([\w-]{1,100})=")([^"]+)/g,
+  /("([\w-]{1,100})": ?")([^"\\]+)/g,
+];
+
+export class Walk {
+  #unwrapped = 0;
+
+  constructor(readonly visitor: Visitor) {}
+
+  exchange(exchange: Exchange): Exchange {
+    const root = new Place(true);
+    const url = this.#url(exchange.request.url, root);
+    const request = { ...this.#message(exchange.request, root), url };
+    if (!exchange.response) return { ...exchange, request };
+    return { request, response: this.#message(exchange.response, new Place(false)) };
+  }
+
+  /** A base URL has no query, but may have a credential in its path. */
+  base(url: string): string {
+    const { origin, pathname } = new URL(url);
+    return origin + (pathname === '/' ? '' : this.#path(pathname, new Place(true)));
+  }
+
+  #value = (value: string, place: Place, isNumber?: boolean): string => {
+    const whole = this.visitor.whole(value, place, isNumber);
+    if (whole !== undefined || isNumber) return whole ?? value;
+    const hasParts = /[=@<"]/.test(value) && this.#unwrapped < MAX_UNWRAPPING && place.depth < MAX_NESTING;
+    if (!hasParts) return this.visitor.text(value, place);
+    this.#unwrapped++;
+    const isJson = /^\s*[[{]/.test(value) && isJsonDocument(Buffer.from(value));
+    const edited = isJson
+      ? editJson(Buffer.from(value), place, this.#value).toString()
+      : this.visitor.text(this.#parts(value, place), place);
+    this.#unwrapped--;
+    return edited;
+  };
+
+  #parts(text: string, place: Place): string {
+    let edited = text.replace(USER_INFO, (info) => this.#userInfo(info, place));
+    edited = this.#parameters(edited, PARAMETER, place);
+    for (const pattern of NAMED_VALUES) {
+      edited = edited.replace(pattern, (_, lead, name, value) => lead + this.#value(value, place.child('field', name)));
+    }
+    return edited;
+  }
+
+  /** Keeps the original spelling of what does not change. */
+  #encoded(written: string, decoded: string, place: Place): string {
+    const edited = this.#value(decoded, place);
+    return edited === decoded ? written : percentEncode(edited);
+  }
+
+  #parameters(text: string, pattern: RegExp, place: Place): string {
+    return text.replace(pattern, (_, name: string, value: string) => {
+      const decoded = percentDecode(value.replaceAll('+', ' '));
+      return `${name}=${this.#encoded(value, decoded, place.child('param', percentDecode(name)))}`;
+    });
+  }
+
+  #form(text: string, place: Place): string {
+    // The second look is for what is not a value: a name, or a parameter that has none.
+    return this.visitor.text(this.#parameters(text, FORM_FIELD, place), place.child('key', ''));
+  }
+
+  #userInfo(info: string, place: Place): string {
+    return this.#encoded(info, percentDecode(info), place.child('field', 'user info credentials'));
+  }
+
+  #path(path: string, root: Place): string {
+    const place = root.child('path', '');
+    const edited = path.replace(/[^/]+/g, (segment) => this.#encoded(segment, percentDecode(segment), place));
+    return this.visitor.text(edited, place);
+  }
+
+  #url(url: string, root: Place): string {
+    const { origin, username, password, pathname, search } = new URL(url);
+    if (username || password) this.#userInfo(`${username}:${password}`, root);
+    return origin + this.#path(pathname, root) + (search && `?${this.#form(search.slice(1), root)}`);
+  }
+
+  #header(name: string, value: string, root: Place): string {
+    if (name === 'cookie' || name === 'set-cookie') {
+      // In Set-Cookie, what follows the first pair are attributes.
+      const pairs = name === 'cookie' ? /(?<=^|;)(?:([^;=]*)=)?([^;]*)/g : /^(?:([^;=]*)=)?([^;]*)/;
+      return value.replace(pairs, (pair, key: string | undefined, text: string) => {
+        const bare = percentDecode(text.replace(/^"(.*)"$/, '$1'));
+        const edited = this.#encoded(text, bare, root.child('cookie', key?.trim() ?? ''));
+        return pair.slice(0, pair.length - text.length) + edited;
+      });
+    }
+    const scheme = name.endsWith('authorization') ? (/^[A-Za-z][\w-]{1,20} +(?=\S)/.exec(value)?.[0] ?? '') : '';
+    return scheme + this.#value(value.slice(scheme.length), root.child('header', name));
+  }
+
+  #body(message: Message, root: Place): Buffer {
+    const { body } = message;
+    const type = headerOf(message, 'content-type');
+    const encoding = isUtf8(body) ? 'utf8' : 'latin1';
+    if (encoding === 'utf8' && (/json/i.test(type) ? startsLikeJson(body) : isJsonDocument(body))) {
+      return editJson(body, root, this.#value);
+    }
+    const text = body.toString(encoding);
+    if (/urlencoded/i.test(type) && !startsLikeJson(body)) return Buffer.from(this.#form(text, root), encoding);
+    const isText = encoding === 'utf8' || /^text|json|xml|multipart/i.test(type);
+    // The lines of a CSV file, like those of any other text, may be rows.
+    const place = /\n./.test(text) ? root.element() : root;
+    return Buffer.from(isText ? this.#value(text, place) : this.visitor.binary(text, root.element()), encoding);
+  }
+
+  #message<M extends Message>(message: M, root: Place): M {
+    const headers = mapHeaders(message.headers, (name, value) => this.#header(name, value, root));
+    return { ...message, headers, body: this.#body(message, root) };
+  }
+}
