@@ -3,11 +3,15 @@ import { clip, InputError, type Json, SyncproofError, stringifyJson } from '#sha
 import type { Change } from './store.js';
 
 type Statement = Libsql.Statement<unknown[]>;
+type SqlValue = string | number | bigint | null;
+
+/** Each call into libsql is dear. This many rows of 2,000 columns stay within SQLite's 32,766 variables. */
+const ROWS_PER_INSERT = 16;
 
 const quote = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 
 /** libsql binds every `number` as a real, so integers go as `bigint`. What SQLite cannot hold exactly goes as text. */
-function toSql(value: Json | undefined): string | number | bigint | null {
+function toSql(value: Json | undefined): SqlValue {
   switch (typeof value) {
     case 'string':
       return value;
@@ -27,7 +31,8 @@ export class Table {
   /** The id's column comes first. */
   readonly #columns: Set<string>;
   readonly #remove: Statement;
-  #insert: Statement | undefined;
+  /** By the number of rows that they take. */
+  #inserts: Statement[] = [];
 
   constructor(
     private readonly database: Libsql.Database,
@@ -48,13 +53,20 @@ export class Table {
   apply(changes: Change[]): void {
     for (const { row } of changes) for (const field in row) this.#ensureColumn(field);
     const [, ...fields] = this.#columns;
-    const places = `?${', ?'.repeat(fields.length)}`;
-    this.#insert ??= this.database.prepare(`INSERT OR REPLACE INTO ${this.name} (${this.#list()}) VALUES (${places})`);
+    let values: SqlValue[] = [];
+    const flush = (): void => {
+      if (values.length > 0) this.#insert(values.length / this.#columns.size).run(values);
+      values = [];
+    };
     for (const { id, row } of changes) {
-      const values = [toSql(id)];
-      if (row) for (const field of fields) values.push(Object.hasOwn(row, field) ? toSql(row[field]) : null);
-      (row ? this.#insert : this.#remove).run(values);
+      if (!row || values.length === ROWS_PER_INSERT * this.#columns.size) flush();
+      if (!row) this.#remove.run([toSql(id)]);
+      else {
+        values.push(toSql(id));
+        for (const field of fields) values.push(Object.hasOwn(row, field) ? toSql(row[field]) : null);
+      }
     }
+    flush();
   }
 
   /** Takes over the rows of `other`. The table itself stays, and with it the user's indexes and views. */
@@ -64,6 +76,13 @@ export class Table {
     this.database.exec(
       `DELETE FROM ${this.name}; INSERT INTO ${this.name} (${list}) SELECT ${list} FROM ${other.name}`,
     );
+  }
+
+  #insert(rows: number): Statement {
+    this.#inserts[rows] ??= this.database.prepare(
+      `INSERT OR REPLACE INTO ${this.name} (${this.#list()}) VALUES ${Array(rows).fill(`(${Array(this.#columns.size).fill('?')})`)}`,
+    );
+    return this.#inserts[rows];
   }
 
   #list(): string {
@@ -82,6 +101,6 @@ export class Table {
       throw new SyncproofError('bad-column', `The field "${clip(field)}" cannot be a column. ${rule}`, { cause });
     }
     this.#columns.add(field);
-    this.#insert = undefined;
+    this.#inserts = [];
   }
 }
