@@ -73,6 +73,7 @@ describe('a dump command', () => {
     ['id|a\n1|x', [{ id: '1', a: 'x' }]],
     ['id,a', []],
     ['null', []],
+    ['[{]', []],
     ['', []],
   ])('prints %j', async (text, rows) => {
     expect(await dump(`console.log(${JSON.stringify(text)})`)).toEqual({ rows, kind: 'snapshot', untyped: true });

@@ -19,10 +19,11 @@ function saysNoTable(stderr: string): boolean {
 }
 
 function parseDump(text: string, name: string, idColumn: string): Rows {
+  // For no rows, an aggregate gives null and DuckDB 1.5 prints `[{]`.
+  if (['null', '[{]'].includes(text.trim())) return NO_ROWS;
   if (/^\s*\{/.test(text)) return parseJsonLines(text, name);
   if (/^\s*\[/.test(text)) return parseJsonRows(text, name, idColumn);
-  // An aggregate over no rows is null.
-  return text.trim() === 'null' ? NO_ROWS : parseCsvOutput(text, name, idColumn);
+  return parseCsvOutput(text, name, idColumn);
 }
 
 export function dumpReader(argv: string[], context: CommandContext, idColumn: string): Reader {
