@@ -1,0 +1,56 @@
+import {
+  defaultScenarios,
+  generateScenario,
+  type Harness,
+  resolveScenario,
+  type Scenario,
+  type ScenarioInput,
+} from '#server';
+import { InputError } from '#shared';
+import { readDocument } from '../config/document.js';
+import type { CheckFlags } from './flags.js';
+import type { CheckSettings } from './settings.js';
+
+export interface Choice {
+  name: string;
+  scenario: ScenarioInput;
+  /** The flags that choose it again. */
+  flags: string[];
+  seed: number;
+}
+
+/** `--scenario` takes a built-in name, or the path of a YAML or JSON file. */
+export async function loadScenario(nameOrFile: string): Promise<Scenario> {
+  if (!/\.(ya?ml|json)$/i.test(nameOrFile)) return resolveScenario(nameOrFile);
+  const written = (await readDocument(nameOrFile)) ?? {};
+  return resolveScenario((typeof written === 'string' ? [written] : written) as ScenarioInput, nameOrFile);
+}
+
+async function named(flags: CheckFlags, { config, profile, source: { seed } }: CheckSettings): Promise<Choice[]> {
+  const listed = flags.scenario ?? config.scenarios;
+  const all = flags.all ?? (!flags.scenario && config.all);
+  const entries = new Set([...(all || !listed ? defaultScenarios(profile, all) : []), ...(listed ?? [])]);
+  const choices = new Map<string, Choice>();
+  for (const entry of entries) {
+    const scenario = await loadScenario(entry);
+    const { name } = scenario;
+    if (choices.has(name))
+      throw new InputError('same-name', `Two scenarios are named "${name}". Rename the one in ${entry}.`);
+    choices.set(name, { name, scenario, flags: ['--scenario', entry], seed });
+  }
+  return [...choices.values()];
+}
+
+function explored(count: number, { profile, source }: CheckSettings, { able }: Harness): Choice[] {
+  return Array.from({ length: count }, (_, index) => {
+    const seed = source.seed + index;
+    const scenario = generateScenario(seed, profile, able);
+    return { name: scenario.name, scenario, flags: ['--explore', '1'], seed };
+  });
+}
+
+export async function chooseScenarios(flags: CheckFlags, settings: CheckSettings, harness: Harness): Promise<Choice[]> {
+  const choices = flags.explore ? explored(flags.explore, settings, harness) : await named(flags, settings);
+  const { index, count } = flags.shard ?? { index: 1, count: 1 };
+  return choices.filter((_, at) => at % count === index - 1);
+}

@@ -1,0 +1,74 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { LIMITS } from '#server';
+import { type SetupFlags, setupOptions } from '../config/setup.js';
+import { commandProblem, splitCommand } from '../config/split-command.js';
+import { duration, integer, repeated } from '../flags.js';
+
+export interface CheckFlags extends SetupFlags {
+  scenario?: string[];
+  all?: boolean;
+  seed?: number;
+  rows?: number;
+  timeout?: number;
+  patience?: number;
+  maxRestarts?: number;
+  output?: string;
+  setup?: string[];
+  teardown?: string[];
+  eventually?: boolean;
+  strict?: boolean;
+  deletes?: 'fail' | 'warn';
+  explore?: number;
+  shrinkTime: number;
+  shard?: { index: number; count: number };
+  jobs?: number;
+  keep?: string;
+  json?: string;
+  junit?: string;
+  html?: string;
+}
+
+function shard(text: string): CheckFlags['shard'] {
+  const [index = 0, count = 0] = /^\d+\/\d+$/.test(text) ? text.split('/').map(Number) : [];
+  if (index >= 1 && index <= count) return { index, count };
+  throw new InvalidArgumentError('Give it as i/n, with i from 1 to n, such as 2/4.');
+}
+
+function words(text: string): string[] {
+  const problem = commandProblem(text);
+  if (problem) throw new InvalidArgumentError(`${problem}.`);
+  return splitCommand(text);
+}
+
+export function checkOptions(command: Command): Command {
+  return setupOptions(command)
+    .option('--scenario <name|file>', 'run this scenario; repeat for more (default: the core ones)', repeated)
+    .option('--all', 'also run the weak-source scenarios')
+    .option('--seed <n>', 'the seed of every choice that a scenario makes (default: 1)', integer(0, 0xffff_ffff))
+    .option('--rows <n>', 'scale the scenarios to this many rows (default: 2400)', integer(1, LIMITS.versions / 2))
+    .option('--output <where>', "where the client's rows are (default: {dir}/records.jsonl)")
+    .option('--setup <command>', 'run this before each scenario', words)
+    .option('--teardown <command>', 'run this after each scenario', words)
+    .option('--timeout <seconds>', 'how long one attempt may take (default: 60)', duration)
+    .option('--patience <seconds>', 'how long a client may back off before it is restarted (default: 10)', duration)
+    .option('--max-restarts <n>', 'restarts after a failure, in one run (default: 10)', integer(0))
+    .option('--eventually', 'start a client that exits 0 early again, while it makes progress')
+    .option('--strict', 'make warnings fail')
+    .addOption(new Option('--deletes <rule>', 'what a row that outlives its delete does').choices(['fail', 'warn']))
+    .addOption(
+      new Option('--explore <n>', 'run n scenarios composed from seeds, in place of the catalogue')
+        .argParser(integer(1, 100_000))
+        .conflicts(['scenario', 'all', 'rows']),
+    )
+    .addOption(
+      new Option('--shrink-time <seconds>', 'how long to spend on shrinking an explored failure')
+        .argParser(duration)
+        .default(30_000, '30'),
+    )
+    .option('--shard <i/n>', 'run the ith of n shares of the scenarios', shard)
+    .option('--jobs <n>', 'scenarios to run side by side (default: twice the cores, up to 8)', integer(1, 256))
+    .option('--keep <folder>', "keep each scenario's folder, logs and journal in here")
+    .option('--json <file>', 'write the report as JSON')
+    .option('--junit <file>', 'write the report as JUnit XML')
+    .option('--html <file>', 'write the report as one HTML page');
+}

@@ -1,0 +1,62 @@
+import { availableParallelism } from 'node:os';
+import type { RunRules, SourceOptions } from '#server';
+import { InputError, type Json, type Profile, resolveApi } from '#shared';
+import { type Config, loadSetup } from '../config/setup.js';
+import { type OutputSettings, sharesState } from '../output/index.js';
+import type { CheckFlags } from './flags.js';
+
+/** How to run the user's client, and where to find its rows. */
+export interface ClientSettings {
+  command: string[];
+  output: OutputSettings;
+  env?: Record<string, string>;
+  files?: Record<string, Json>;
+  setup?: string[];
+  teardown?: string[];
+}
+
+export interface CheckSettings {
+  client: ClientSettings;
+  source: SourceOptions & { seed: number };
+  profile: Profile;
+  rules: RunRules;
+  jobs: number;
+  config: Config;
+}
+
+const toMs = (seconds: number | undefined): number | undefined => seconds && seconds * 1000;
+
+/** Flags beat the config. */
+export async function checkSettings(argv: string[], flags: CheckFlags): Promise<CheckSettings> {
+  const { api, data, config } = await loadSetup(flags);
+  const command = argv.length > 0 ? argv : config.command;
+  if (!command) {
+    const advice = 'Put it after --, as in "syncproof check -- python3 sync.py", or set "command" in syncproof.yaml.';
+    throw new InputError('no-command', `There is no command to check. ${advice}`);
+  }
+  const output = { ...config.output, from: flags.output ?? config.output?.from };
+  const sideBySide = sharesState(output) ? 1 : Math.min(8, 2 * availableParallelism());
+  const { env, files } = config;
+  return {
+    client: {
+      command,
+      output,
+      env,
+      files,
+      setup: flags.setup ?? config.setup,
+      teardown: flags.teardown ?? config.teardown,
+    },
+    source: { ...api, data, rows: flags.rows, seed: flags.seed ?? config.seed ?? 1 },
+    profile: resolveApi(api).profile,
+    rules: {
+      timeoutMs: flags.timeout ?? toMs(config.timeout),
+      patienceMs: flags.patience ?? toMs(config.patience),
+      maxRestarts: flags.maxRestarts ?? config.maxRestarts,
+      eventually: flags.eventually ?? config.eventually,
+      strict: flags.strict ?? config.strict,
+      deletes: flags.deletes ?? config.deletes,
+    },
+    jobs: flags.jobs ?? config.jobs ?? sideBySide,
+    config,
+  };
+}

@@ -1,0 +1,49 @@
+import { closeSync, openSync, writeSync } from 'node:fs';
+import { mkdir, mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { fileError, MIB } from '#shared';
+
+const LOG_BYTES = 64 * MIB;
+
+/** One scenario's place on disk. `dir` is the client's own folder inside it. */
+export interface Workspace {
+  root: string;
+  dir: string;
+  /** Undefined unless the workspace is kept. */
+  log?(chunk: Buffer | string): void;
+  close(): Promise<void>;
+}
+
+function openLog(file: string): { write(chunk: Buffer | string): void; close(): void } {
+  const fd = openSync(file, 'w');
+  let room = LOG_BYTES;
+  return {
+    write(chunk) {
+      try {
+        if (room > 0) room -= writeSync(fd, Buffer.from(chunk));
+      } catch {
+        // A full disk must not end the check. Writing the journal beside the log then reports it.
+        room = 0;
+      }
+    },
+    close: () => closeSync(fd),
+  };
+}
+
+/** A fresh folder each time, also under `keep`, so that no file of the user's is ever replaced. */
+export async function openWorkspace(name: string, keep: string | undefined): Promise<Workspace> {
+  const parent = resolve(keep ?? tmpdir());
+  try {
+    await mkdir(parent, { recursive: true });
+    const root = await mkdtemp(join(parent, keep ? `${name}-` : 'syncproof-'));
+    const dir = join(root, 'dir');
+    await mkdir(dir);
+    const log = keep ? openLog(join(root, 'client.log')) : undefined;
+    const close = async (): Promise<void> =>
+      log ? log.close() : rm(root, { recursive: true, force: true, maxRetries: 3 });
+    return { root, dir, log: log?.write, close };
+  } catch (cause) {
+    throw fileError('make a folder in', parent, cause);
+  }
+}

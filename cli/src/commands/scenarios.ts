@@ -1,0 +1,40 @@
+import type { Command } from 'commander';
+import { stringify } from 'yaml';
+import { type Fit, fitOf, resolveScenario, SCENARIO_NAMES } from '#server';
+import { resolveApi } from '#shared';
+import { loadScenario } from '../check/choices.js';
+import { loadSetup, type SetupFlags, setupOptions } from '../config/setup.js';
+
+const HEADINGS: Record<Fit['set'], string> = {
+  core: 'Core, run by default. No correct client fails one.',
+  weak: 'Weak source, run with --all or by name. Only some strategies survive.',
+  'not-applicable': 'Not applicable to this API.',
+};
+
+async function list(flags: SetupFlags): Promise<void> {
+  const { profile } = resolveApi((await loadSetup(flags, { data: false })).api);
+  const width = Math.max(...SCENARIO_NAMES.map((name) => name.length));
+  const rows = SCENARIO_NAMES.map((name) => {
+    const scenario = resolveScenario(name);
+    const { set, reason } = fitOf(scenario, profile, ['kill', 'blockOutput']);
+    const aside = reason ?? (scenario.weak && `survived by: ${scenario.survivors.join('; ')}`);
+    return {
+      set,
+      line: `  ${name.padEnd(width)}  ${scenario.summary}${aside ? `\n  ${''.padEnd(width)}  (${aside})` : ''}`,
+    };
+  });
+  const groups = Object.entries(HEADINGS)
+    .map(([set, heading]) => [heading, ...rows.filter((row) => row.set === set).map((row) => row.line)])
+    .filter((lines) => lines.length > 1);
+  console.log(groups.map((lines) => lines.join('\n')).join('\n\n'));
+}
+
+export function register(program: Command): void {
+  setupOptions(program.command('scenarios'), { data: false })
+    .description('list the scenarios, or print one as YAML to start your own from')
+    .argument('[name]', 'the scenario to print')
+    .action(async (name: string | undefined, flags: SetupFlags) => {
+      if (name === undefined) await list(flags);
+      else process.stdout.write(stringify(await loadScenario(name), { aliasDuplicateObjects: false }));
+    });
+}

@@ -1,0 +1,29 @@
+import type { Holding } from '#shared';
+import type { Supervisor } from '../faults/fault.js';
+import type { Source } from '../source/source.js';
+
+export interface Outcome {
+  /** Whether the attempt claims to be complete. */
+  complete: boolean;
+  /** Completes "The client …", as in "exited 1". */
+  ended: string;
+  /** The end of what it wrote to stderr, or its error. */
+  log: string;
+  torn?: boolean;
+}
+
+/** A client under test, set up for one scenario. */
+export interface Client {
+  /** One start of the client. When `stop` aborts, it must end at once. */
+  attempt(stop: AbortSignal): Promise<Outcome>;
+  read(): Promise<Holding>;
+  /** Makes the output unwritable until the attempt ends. */
+  blockOutput?(): void;
+  close(): Promise<void>;
+}
+
+/** A way of running a client: as a process, or as a function. */
+export interface Harness {
+  able: (keyof Supervisor)[];
+  open(source: Source, url: string): Promise<Client>;
+}

@@ -1,0 +1,96 @@
+import { InputError, type Random } from '#shared';
+import { LIMITS } from '../limits.js';
+import { type Call, type Effect, hasFailed } from './fault.js';
+import { FAULTS, type FaultSpec } from './index.js';
+import { isDue } from './trigger.js';
+
+/** A fault with no end of its own stops after this many attempts of a run, so a client with no retries gets through. */
+const ENDLESS_ATTEMPTS = 3;
+
+interface Armed {
+  spec: FaultSpec;
+  effect: Effect;
+  standing: boolean;
+  left: number;
+  requests: number;
+  /** Added by hand, so it outlasts the run. */
+  lasting: boolean;
+}
+
+/** The faults that are waiting for their moment, and the effects of those that linger. */
+export class ArmedFaults {
+  readonly fired = new Set<FaultSpec>();
+  private armed: Armed[] = [];
+  private lingering: { name: string; effect: Effect }[] = [];
+  private acting = '';
+
+  constructor(private readonly random: Random) {}
+
+  /** Whether some fault still waits for a position in the listing. */
+  get needsReach(): boolean {
+    return this.armed.some(({ spec, left }) => left > 0 && spec.at !== undefined);
+  }
+
+  arm(specs: FaultSpec[], lasting: boolean): void {
+    this.armed = this.armed.filter(({ left }) => left > 0);
+    if (this.armed.length + specs.length > LIMITS.faults) {
+      throw new InputError('too-large', `A source has at most ${LIMITS.faults} faults at a time.`);
+    }
+    for (const spec of specs) {
+      const { standing = false, create } = FAULTS[spec.fault];
+      const endless = standing || spec.every !== undefined || spec.rate !== undefined;
+      const left = spec.times ?? (endless ? Number.POSITIVE_INFINITY : 1);
+      this.armed.push({ spec, effect: create(spec), standing, left, requests: 0, lasting });
+    }
+  }
+
+  endAttempt(): void {
+    this.lingering = [];
+  }
+
+  endRun(): void {
+    this.armed = this.armed.filter(({ lasting }) => lasting);
+  }
+
+  clear(): void {
+    this.armed = [];
+    this.lingering = [];
+  }
+
+  linger(effect: Effect): void {
+    this.lingering.push({ name: this.acting, effect });
+  }
+
+  /** Returns the names of the faults that acted. Once the call has failed, the others wait for the next request. */
+  apply(call: Call, attempt: number, reach: () => number): string[] {
+    const acted: string[] = [];
+    const act = (name: string, effect: Effect): boolean => {
+      this.acting = name;
+      return effect(call) && acted.push(name) > 0;
+    };
+    const fire = (it: Armed): void => {
+      const needs = FAULTS[it.spec.fault].needs;
+      if ((needs && !call.supervisor[needs]) || !act(it.spec.fault, it.effect)) return;
+      it.left--;
+      this.fired.add(it.spec);
+    };
+    const active = this.active(attempt);
+    for (const it of active) if (it.standing) fire(it);
+    for (const { name, effect } of this.lingering) if (!hasFailed(call)) act(name, effect);
+    for (const it of active) {
+      const moment = { request: ++it.requests, reach, lastPage: !call.page.more, draw: this.random };
+      if (!it.standing && !hasFailed(call) && isDue(it.spec, moment)) fire(it);
+    }
+    return acted;
+  }
+
+  /** For a request that has no page, only rate limits apply. They look at nothing but the time. */
+  applyLimits(call: Pick<Call, 'now'>, attempt: number): string[] {
+    const limits = this.active(attempt).filter(({ spec }) => spec.fault === 'rate-limit');
+    return limits.filter(({ effect }) => effect(call as Call)).map(({ spec }) => spec.fault);
+  }
+
+  private active(attempt: number): Armed[] {
+    return this.armed.filter(({ left }) => left > 0 && (Number.isFinite(left) || attempt <= ENDLESS_ATTEMPTS));
+  }
+}

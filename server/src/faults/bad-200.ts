@@ -1,0 +1,16 @@
+import { z } from 'zod';
+import { jsonReply } from '../api/exchange.js';
+import { defineFault } from './fault.js';
+import { htmlPage } from './html-page.js';
+
+export const bad200 = defineFault({
+  summary: 'Answers 200 with a body that is empty, is HTML, or has no records key.',
+  settings: { body: z.enum(['empty', 'html', 'no-records']).default('empty') },
+  create:
+    ({ body }) =>
+    (call) => {
+      if (body === 'no-records') call.withoutRecords = true;
+      else call.instead = body === 'html' ? htmlPage(200, 'Down for maintenance') : jsonReply(Buffer.alloc(0));
+      return true;
+    },
+});

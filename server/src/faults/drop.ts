@@ -1,0 +1,13 @@
+import { z } from 'zod';
+import { defineFault } from './fault.js';
+
+export const drop = defineFault({
+  summary: 'Resets the connection, before the answer or halfway through its body.',
+  settings: { when: z.enum(['before', 'mid-body']).default('before') },
+  create:
+    ({ when }) =>
+    (call) => {
+      call.delivery = when === 'before' ? { kind: 'reset' } : { kind: 'reset-mid-body', stallMs: 0 };
+      return true;
+    },
+});

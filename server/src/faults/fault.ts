@@ -1,0 +1,59 @@
+import type { z } from 'zod';
+import type { Delivery, Reply } from '../api/exchange.js';
+import type { Page } from '../api/page.js';
+import type { Quota } from '../api/quota.js';
+import type { Refusal } from '../api/refusal.js';
+import type { Shape } from '../scenarios/shape.js';
+import type { Write } from '../source/writes.js';
+
+/** What only the runner of a client can do to it. */
+export interface Supervisor {
+  kill?(afterMs: number): void;
+  blockOutput?(): void;
+}
+
+/** A request for a page on its way through the faults. A fault acts by changing it. */
+export interface Call {
+  readonly now: number;
+  page: Page;
+  /** Sent in place of the page. */
+  instead?: Refusal | Reply;
+  /** Sends the page's envelope without its records. */
+  withoutRecords?: boolean;
+  delivery?: Delivery;
+  quota?: Quota;
+  retryAt?: number;
+  /** Applied once the page is made, before it is sent. */
+  readonly writes: Write[];
+  readonly supervisor: Supervisor;
+  /** The page's rows as they would be sent. */
+  bytes(): Buffer[];
+  /** Applies `effect` to every later request of this attempt. */
+  linger(effect: Effect): void;
+  expire(what: 'cursors' | 'token'): void;
+}
+
+/** Returns false where this request gave the fault nothing to act on. */
+export type Effect = (call: Call) => boolean;
+
+export interface Fault<Settings extends z.ZodRawShape = z.ZodRawShape> {
+  summary: string;
+  settings: Settings;
+  /** A standing fault acts on every request, with no trigger. */
+  standing?: boolean;
+  needs?: keyof Supervisor;
+  /** Why an API of this shape cannot have the fault, if it cannot. */
+  unfit?(shape: Shape): string | false;
+  create(settings: z.output<z.ZodObject<Settings>>): Effect;
+}
+
+export const defineFault = <Settings extends z.ZodRawShape>(fault: Fault<Settings>): Fault<Settings> => fault;
+
+/** Whether the client will be left without this call's page. */
+export function hasFailed({
+  instead,
+  withoutRecords,
+  delivery,
+}: Pick<Call, 'instead' | 'withoutRecords' | 'delivery'>): boolean {
+  return Boolean(instead || withoutRecords || (delivery && delivery.kind !== 'split-characters'));
+}

@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import { keys } from '#shared';
+import { bad200 } from './bad-200.js';
+import { blockOutput } from './block-output.js';
+import { drop } from './drop.js';
+import { emptyPage } from './empty-page.js';
+import { error } from './error.js';
+import { expireCursors } from './expire-cursors.js';
+import { expireToken } from './expire-token.js';
+import type { Fault } from './fault.js';
+import { kill } from './kill.js';
+import { outage } from './outage.js';
+import { rateLimit } from './rate-limit.js';
+import { repeatLastPage } from './repeat-last-page.js';
+import { repeatRows } from './repeat-rows.js';
+import { reshuffleTies } from './reshuffle-ties.js';
+import { shortPage } from './short-page.js';
+import { splitCharacters } from './split-characters.js';
+import { stall } from './stall.js';
+import { throttle } from './throttle.js';
+import { type Trigger, triggerShape } from './trigger.js';
+import { truncate } from './truncate.js';
+import { write } from './write.js';
+
+const REGISTRY = {
+  drop,
+  truncate,
+  stall,
+  'split-characters': splitCharacters,
+  error,
+  'bad-200': bad200,
+  outage,
+  'rate-limit': rateLimit,
+  throttle,
+  'short-page': shortPage,
+  'empty-page': emptyPage,
+  'repeat-rows': repeatRows,
+  'reshuffle-ties': reshuffleTies,
+  'repeat-last-page': repeatLastPage,
+  'expire-cursors': expireCursors,
+  'expire-token': expireToken,
+  write,
+  kill,
+  'block-output': blockOutput,
+};
+
+type Name = keyof typeof REGISTRY;
+type Settings<N extends Name> =
+  (typeof REGISTRY)[N] extends Fault<infer S> ? z.ZodObject<S & { fault: z.ZodLiteral<N> }> : never;
+
+/** A fault with its settings and its trigger, as people write it. */
+export type FaultInput = { [N in Name]: z.input<Settings<N>> }[Name] & Trigger;
+export type FaultSpec = { [N in Name]: z.output<Settings<N>> }[Name] & Trigger;
+
+export const FAULTS = REGISTRY as Record<Name, Fault>;
+
+const [first, ...rest] = Object.entries(FAULTS).map(([name, { settings, standing, summary }]) =>
+  keys({ fault: z.literal(name), ...settings, ...(standing ? {} : triggerShape) }).describe(summary),
+);
+
+export const faultSchema = z
+  .discriminatedUnion('fault', [first as z.ZodObject, ...rest], {
+    error: `expected one of ${Object.keys(FAULTS).join(', ')}`,
+  })
+  .refine(
+    (spec) => ['at', 'request', 'every', 'rate'].filter((key) => Object(spec)[key] !== undefined).length <= 1,
+    'give at most one of at, request, every and rate',
+  ) as unknown as z.ZodType<FaultSpec, FaultInput>;

@@ -1,0 +1,23 @@
+import { z } from 'zod';
+import { defineFault, type Effect } from './fault.js';
+
+const killInFlight: Effect = (call) => {
+  call.supervisor.kill?.(0);
+  call.delivery = { kind: 'reset' };
+  return true;
+};
+
+export const kill = defineFault({
+  summary: 'Kills the client with SIGKILL: with this request in flight, or some milliseconds after its answer.',
+  settings: { afterMs: z.int().positive().max(10_000).optional() },
+  needs: 'kill',
+  create:
+    ({ afterMs }) =>
+    (call) => {
+      if (afterMs === undefined) return killInFlight(call);
+      call.supervisor.kill?.(afterMs);
+      // A client that is back before the time is up dies then, so it gets no further than this page.
+      call.linger(killInFlight);
+      return true;
+    },
+});

@@ -1,0 +1,15 @@
+import { splitsTie } from '../api/page.js';
+import { defineFault } from './fault.js';
+
+export const reshuffleTies = defineFault({
+  summary: 'Where a page starts inside a tie, swaps a row across the boundary: one comes twice and one never.',
+  settings: {},
+  unfit: (shape) => !shape.sortsByTime && 'this API sorts by id, which has no ties',
+  create: () => (call) => {
+    const { query, listing, start, rows } = call.page;
+    const before = listing.at(start - 1);
+    if (query.feed === 'changes' || !before || rows.length < 2 || !splitsTie(call.page, start)) return false;
+    call.page = { ...call.page, rows: rows.with(0, before) };
+    return true;
+  },
+});

@@ -1,0 +1,13 @@
+import { z } from 'zod';
+import { defineFault } from './fault.js';
+
+export const stall = defineFault({
+  summary: 'Sends half the body, waits, then resets the connection.',
+  settings: { seconds: z.number().positive().max(600).default(1) },
+  create:
+    ({ seconds }) =>
+    (call) => {
+      call.delivery = { kind: 'reset-mid-body', stallMs: seconds * 1000 };
+      return true;
+    },
+});

@@ -1,0 +1,30 @@
+import { z } from 'zod';
+import { defineFault, type Effect } from './fault.js';
+import { refuseUntil } from './rate-limit.js';
+
+/** Relenting keeps the count of requests the same from one check to the next for a client that does not wait. */
+const MOST_REFUSALS = 6;
+
+export const throttle = defineFault({
+  summary: 'Answers 429 for some seconds, as when another client has used up a shared quota.',
+  settings: {
+    seconds: z.int().positive().max(86_400).default(1),
+    retryAfter: z.enum(['seconds', 'date']).default('seconds'),
+  },
+  create:
+    ({ seconds, retryAfter }) =>
+    (first) => {
+      const asDate = retryAfter === 'date';
+      const end = first.now + seconds * 1000;
+      // An HTTP date has whole seconds.
+      const resetAt = asDate ? Math.ceil(end / 1000) * 1000 : end;
+      let refusals = 0;
+      const refuse: Effect = (call) => {
+        if (call.now >= end || ++refusals > MOST_REFUSALS) return false;
+        if (call.quota) call.quota = { ...call.quota, remaining: 0, resetAt };
+        return refuseUntil(call, resetAt, asDate);
+      };
+      first.linger(refuse);
+      return refuse(first);
+    },
+});

@@ -1,0 +1,13 @@
+import { z } from 'zod';
+import { defineFault } from './fault.js';
+
+export const truncate = defineFault({
+  summary: 'Sends half the body and closes cleanly. The answer has a Content-Length unless it is chunked.',
+  settings: { chunked: z.boolean().default(false) },
+  create:
+    ({ chunked }) =>
+    (call) => {
+      call.delivery = { kind: 'cut', chunked };
+      return true;
+    },
+});

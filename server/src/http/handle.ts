@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import { type Row, validate } from '#shared';
+import { type FaultInput, faultSchema } from '../faults/index.js';
+import { runCount } from '../scenarios/schema.js';
+import { type JournalEntry, publicEntry } from '../source/journal.js';
+import type { Source } from '../source/source.js';
+import { type WriteInput, writeSchema } from '../source/writes.js';
+import type { ScenarioReport } from '../verdict/report.js';
+
+/** A source as a test drives it. The control API has a route for each method. */
+export interface SourceHandle {
+  readonly id: string;
+  /** The base URL of its API. */
+  readonly url: string;
+  /** How many runs its scenario has. */
+  readonly runs: number;
+  /** Applies the writes before the next run. */
+  advance(): Promise<{ run: number }>;
+  /** Marks a restart of the client within the same run. */
+  attempt(): { run: number; attempt: number };
+  write(...writes: WriteInput[]): Promise<{ head_tick: number }>;
+  addFault(...faults: FaultInput[]): void;
+  clearFaults(): void;
+  moveClock(ms: number): void;
+  /** The live rows now. */
+  truth(): Row[];
+  journal(): JournalEntry[];
+  /** Judges a client's rows. The last row of an id wins, and `deleted: true` removes the id. */
+  verdict(rows: Iterable<object>): ScenarioReport;
+}
+
+const YEARS_100 = 100 * 365 * 86_400_000;
+
+export function handleOf(source: Source, id: string, url: string): SourceHandle {
+  return {
+    id,
+    url,
+    runs: runCount(source.scenario),
+    async advance() {
+      source.advance();
+      const { run } = source;
+      await source.settle();
+      return { run };
+    },
+    attempt() {
+      source.restart();
+      return { run: source.run, attempt: source.attempt };
+    },
+    async write(...writes) {
+      source.write(validate(z.array(writeSchema), writes, 'writes'));
+      const head_tick = source.timeline.head?.tick ?? 0;
+      await source.settle();
+      return { head_tick };
+    },
+    addFault: (...faults) => source.faults.arm(validate(z.array(faultSchema), faults, 'faults'), true),
+    clearFaults: () => source.faults.clear(),
+    moveClock: (ms) => source.moveClock(validate(z.number().min(0).max(YEARS_100), ms, 'ms')),
+    truth: () => source.truth(),
+    journal: () => source.journal.entries.map(publicEntry),
+    verdict: (rows) => source.judge({ rows: [...rows] as Row[], kind: 'log' }),
+  };
+}

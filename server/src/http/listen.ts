@@ -1,0 +1,36 @@
+import { once } from 'node:events';
+import { createServer, type RequestListener } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { InputError, messageOf } from '#shared';
+
+export interface Listener {
+  url: string;
+  /** Ends every open connection, and goes on listening. */
+  hangUp(): void;
+  close(): Promise<void>;
+}
+
+/** An idle connection that the server closed under a client would look like a fault that no scenario asked for. */
+const KEEP_ALIVE_MS = 10 * 60_000;
+
+export async function listen(app: RequestListener, port = 0, host = '127.0.0.1'): Promise<Listener> {
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, app);
+  try {
+    await once(server.listen(port, host), 'listening');
+  } catch (cause) {
+    const inUse = (cause as NodeJS.ErrnoException).code === 'EADDRINUSE';
+    const reason = inUse ? 'the port is in use. Give another, or 0 to have one picked' : messageOf(cause);
+    throw new InputError('cannot-listen', `Cannot listen on ${host}:${port}: ${reason}.`, { cause });
+  }
+  const { address, port: bound } = server.address() as AddressInfo;
+  const reachable = address === '0.0.0.0' || address === '::' ? '127.0.0.1' : address;
+  return {
+    url: `http://${reachable.includes(':') ? `[${reachable}]` : reachable}:${bound}`,
+    hangUp: () => server.closeAllConnections(),
+    close: () =>
+      new Promise((resolve) => {
+        server.close(() => resolve());
+        server.closeAllConnections();
+      }),
+  };
+}

@@ -1,0 +1,52 @@
+import type { RequestListener } from 'node:http';
+import { InputError } from '#shared';
+import type { SourceOptions } from '../source/options.js';
+import { serverApp } from './app.js';
+import { isLoopback } from './guard.js';
+import { handleOf, type SourceHandle } from './handle.js';
+import { listen } from './listen.js';
+import { DEFAULT_SOURCE, mountOf, Sources } from './sources.js';
+
+/** The options of the default source, and of the server around it. */
+export interface AppOptions extends SourceOptions {
+  /** Makes the control API ask for `Authorization: Bearer TOKEN`. */
+  token?: string;
+}
+
+export interface ServerOptions extends AppOptions {
+  /** Default: 0, which picks a free one. */
+  port?: number;
+  /** Default: 127.0.0.1. Any address but loopback needs a `token`. */
+  host?: string;
+}
+
+export interface RunningServer {
+  /** Also the base URL of the default source. */
+  readonly url: string;
+  /** The default source. */
+  readonly source: SourceHandle;
+  createSource(options?: SourceOptions): SourceHandle;
+  deleteSource(id: string): void;
+  close(): Promise<void>;
+}
+
+/** The Express app, for supertest or a server of your own. */
+export function createApp({ token, ...options }: AppOptions = {}): RequestListener {
+  return serverApp(new Sources(options), token);
+}
+
+export async function startServer({ port, host, token, ...options }: ServerOptions = {}): Promise<RunningServer> {
+  if (host !== undefined && !isLoopback(host) && !token) {
+    throw new InputError('token-needed', `On ${host} others can reach the control API, so it needs a token (--token).`);
+  }
+  const sources = new Sources(options);
+  const { url, close } = await listen(serverApp(sources, token), port, host);
+  const handle = (id: string): SourceHandle => handleOf(sources.get(id), id, url + mountOf(id));
+  return {
+    url,
+    source: handle(DEFAULT_SOURCE),
+    createSource: (own = {}) => handle(sources.create(own)),
+    deleteSource: (id) => sources.delete(id),
+    close,
+  };
+}

@@ -1,0 +1,19 @@
+export {
+  type Clock,
+  InputError,
+  type MovableClock,
+  movableClock,
+  type ProfileInput,
+  type Row,
+  SyncproofError,
+} from '#shared';
+export { type CheckOptions, checkSync, type SyncContext, type SyncFunction } from './check/in-process.js';
+export type { FaultInput } from './faults/index.js';
+export type { SourceHandle } from './http/handle.js';
+export { type AppOptions, createApp, type RunningServer, type ServerOptions, startServer } from './http/server.js';
+export type { ScenarioInput } from './scenarios/schema.js';
+export type { JournalEntry } from './source/journal.js';
+export type { SourceOptions } from './source/options.js';
+export type { WriteInput } from './source/writes.js';
+export type { Finding, Report, ScenarioReport } from './verdict/report.js';
+export { describeReport } from './verdict/words.js';

@@ -1,0 +1,16 @@
+export type { Client, Harness, Outcome } from './check/client.js';
+export { type RunRules, runScenario, type ScenarioResult } from './check/run-scenario.js';
+export { defaultScenarios } from './check/select.js';
+export { FAULTS } from './faults/index.js';
+export * from './index.js';
+export { LIMITS } from './limits.js';
+export { type Fit, fitOf } from './scenarios/fit.js';
+export { generateScenario } from './scenarios/generate.js';
+export { resolveScenario, SCENARIO_NAMES } from './scenarios/index.js';
+export { type Scenario, scenarioSchema } from './scenarios/schema.js';
+export { shrinkScenario } from './scenarios/shrink.js';
+export { TRAPS } from './scenarios/traps.js';
+export { publicEntry } from './source/journal.js';
+export { Source } from './source/source.js';
+export type { Status } from './verdict/report.js';
+export { details, headline } from './verdict/words.js';

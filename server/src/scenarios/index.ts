@@ -1,0 +1,14 @@
+import { clip, InputError, validate } from '#shared';
+import { CORE } from './core.js';
+import { type Scenario, type ScenarioInput, scenarioSchema } from './schema.js';
+import { WEAK } from './weak.js';
+
+export const SCENARIO_NAMES: string[] = [...CORE, ...WEAK].map(({ name }) => name);
+
+/** A built-in scenario by its name, or a whole one. `origin` names its file in messages. */
+export function resolveScenario(choice: string | ScenarioInput, origin = 'scenario'): Scenario {
+  const written = typeof choice === 'string' ? [...CORE, ...WEAK].find(({ name }) => name === choice) : choice;
+  if (written !== undefined) return validate(scenarioSchema, written, origin);
+  const message = `There is no scenario "${clip(String(choice))}". The scenarios are: ${SCENARIO_NAMES.join(', ')}.`;
+  throw new InputError('unknown-scenario', message);
+}

@@ -1,0 +1,73 @@
+import { compareIds, getPath, type Id, isNumeric, type Json, type Profile, type Row, withPath } from '#shared';
+import { type Dataset, MISWRITTEN } from './dataset.js';
+import { editableLeaves, type Leaf, reservedFields } from './fields.js';
+import { idsAfter } from './ids.js';
+
+/** Columns that clients often declare unique. */
+const UNIQUE = /^(number|email|key|sku|slug|login|username)$|_number$/i;
+const PROSE = /name|title|description|note|body|text|comment|subject|summary/i;
+/** Scenarios write at most a few times their nominal number of rows. */
+const HEADROOM = 4;
+
+function edited({ path, value }: Leaf, revision: number): Json | undefined {
+  if (isNumeric(value) && Math.abs(Number(value)) < 1e12) {
+    return Number((Number(value) + (revision === MISWRITTEN ? 1000 : revision)).toFixed(6));
+  }
+  if (typeof value !== 'string' || !(PROSE.test(path) || value.includes(' '))) return undefined;
+  return `${value} (${revision === MISWRITTEN ? 'draft' : `edit ${revision}`})`;
+}
+
+function distinct(samples: Row[], key: string): (value: Json, step: number) => Json {
+  const highest = samples.reduce((max, row) => Math.max(max, Number(row[key]) || 0), 0);
+  return (value, step) => {
+    if (typeof value === 'number') return highest + step;
+    if (typeof value !== 'string') return value;
+    return value.includes('@') ? value.replace('@', () => `+${step}@`) : `${value}-${step}`;
+  };
+}
+
+/** A user's samples in id order, then as many more like them as are asked for. */
+export function grown(given: Row[], rows: number, profile: Profile): Dataset {
+  const { id: idField, deleted } = profile.fields;
+  const idOf = (row: Row): Id => getPath(row, idField) as Id;
+  const samples = given.toSorted((a, b) => compareIds(idOf(a), idOf(b)));
+  const last = samples.at(-1) as Row;
+  const newId = idsAfter(idOf(last), HEADROOM * Math.max(rows, profile.limit.max));
+  const reserved = reservedFields(profile);
+  const unique = Object.keys(last)
+    .filter((key) => key !== idField && UNIQUE.test(key))
+    .map((key) => ({ key, vary: distinct(samples, key) }));
+  const sample = (n: number): Row => samples[n % samples.length] as Row;
+  const id = (n: number): Id => (n < samples.length ? idOf(sample(n)) : newId(n - samples.length + 1));
+
+  /** Where a row has no number or prose, some text field takes another sample's value, or a new one. */
+  const swapped = (row: Row, leaves: Leaf[], revision: number): Row => {
+    const texts = leaves.filter(({ value }) => typeof value === 'string');
+    for (const { path, value } of texts) {
+      const others = samples.slice(0, 50).map((other) => getPath(other, path) ?? value);
+      const choices = [...new Set(others)].filter((choice) => choice !== value);
+      if (choices.length > 0) return withPath(row, path, choices.at(revision % choices.length) as Json);
+    }
+    const text = texts.at(-1);
+    return text ? withPath(row, text.path, `${text.value}${revision}`) : row;
+  };
+
+  return {
+    id,
+    row(n) {
+      const row = withPath(sample(n), idField, id(n));
+      for (const { key, vary } of n < samples.length ? [] : unique) {
+        if (row[key] !== undefined) row[key] = vary(row[key], n - samples.length + 1);
+      }
+      return deleted && getPath(row, deleted) === true ? withPath(row, deleted, false) : row;
+    },
+    revise(row, revision) {
+      const leaves = editableLeaves(row, reserved);
+      const revised = leaves.reduce((sofar, leaf) => {
+        const value = edited(leaf, revision);
+        return value === undefined ? sofar : withPath(sofar, leaf.path, value);
+      }, row);
+      return revised === row ? swapped(row, leaves, revision) : revised;
+    },
+  };
+}

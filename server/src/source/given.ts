@@ -1,0 +1,50 @@
+import { clip, getPath, type Id, InputError, isId, type Profile, parseTime, type Row, stringifyJson } from '#shared';
+import type { ChangeLog } from './log.js';
+import { FIRST_TIME, type Timeline } from './timeline.js';
+
+export function idOf(row: Row, profile: Profile, place: string): Id {
+  const id = getPath(row, profile.fields.id);
+  if (isId(id)) return id;
+  throw new InputError('bad-row', `${place} has no id: its "${profile.fields.id}" must be text or a number.`);
+}
+
+export function checkIds(rows: Row[], profile: Profile): void {
+  const seen = new Set<string>();
+  for (const [index, row] of rows.entries()) {
+    const id = String(idOf(row, profile, `Row ${index + 1}`));
+    if (seen.has(id)) throw new InputError('bad-row', `Row ${index + 1} repeats the id "${clip(id)}".`);
+    seen.add(id);
+  }
+}
+
+function timeOf(row: Row, field: string | undefined, profile: Profile): number | undefined {
+  const value = field === undefined ? undefined : getPath(row, field);
+  const time = parseTime(value, profile.time.format);
+  const filtered = profile.filters.some((filter) => filter.field === field);
+  if (time !== undefined || value == null || !filtered) return time;
+  const found = `"${field}" of row ${getPath(row, profile.fields.id)} is ${clip(stringifyJson(value))}`;
+  throw new InputError('bad-row', `${found}, which is no ${profile.time.format} time. Set api.time.format.`);
+}
+
+/** Loads a user's rows exactly as they are. They sort by their own ticks or times where they have them. */
+export function loadGiven(rows: Row[], profile: Profile, log: ChangeLog, timeline: Timeline): void {
+  const { tick, modified, created, deleted } = profile.fields;
+  const dated = rows.map((row) => {
+    const born = timeOf(row, created, profile);
+    const time = timeOf(row, modified, profile) ?? born ?? FIRST_TIME;
+    return { row, time, born: born ?? time, tick: tick === undefined ? undefined : getPath(row, tick) };
+  });
+  const ownTicks = dated.every((it) => Number.isSafeInteger(it.tick) && Number(it.tick) >= 0);
+  dated.sort((a, b) => (ownTicks ? Number(a.tick) - Number(b.tick) : a.time - b.time));
+
+  let stamp = { tick: 0, time: Number.NEGATIVE_INFINITY };
+  let newest = stamp.time;
+  for (const it of dated) {
+    stamp = { tick: ownTicks ? Number(it.tick) : stamp.tick + (it.time > stamp.time ? 1 : 0), time: it.time };
+    newest = Math.max(newest, it.time, it.born);
+    const op = deleted && getPath(it.row, deleted) === true ? 'delete' : 'insert';
+    const id = getPath(it.row, profile.fields.id) as Id;
+    log.append(log.reserve(), id, op, stamp, 0, { row: it.row, origin: 'given' }, { tick: stamp.tick, time: it.born });
+  }
+  if (dated.length > 0) timeline.resume({ tick: stamp.tick, time: newest });
+}

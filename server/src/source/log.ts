@@ -1,0 +1,112 @@
+import { formatTime, type Id, type Profile, type Row, withPath } from '#shared';
+import type { Dataset } from './datasets/dataset.js';
+import type { Stamp } from './timeline.js';
+
+/** One write of one row. `delete` leaves a tombstone in the listing; `purge` leaves nothing. */
+export interface Version {
+  /** Its place in the log, from 1. */
+  readonly seq: number;
+  /** The row's number, the same in all its versions. */
+  readonly n: number;
+  readonly id: Id;
+  readonly op: 'insert' | 'update' | 'delete' | 'purge';
+  readonly stamp: Stamp;
+  readonly born: Stamp;
+  readonly revision: number;
+  /** Set where the content is not the dataset's row `n`. */
+  readonly content: Content | undefined;
+  readonly previous: Version | undefined;
+  next: Version | undefined;
+}
+
+export interface Content {
+  row: Row;
+  /** A `given` row is served exactly as it came, with no stamps. */
+  origin: 'given' | 'put' | 'hard-value';
+}
+
+export function isLive(version: Version | undefined): version is Version {
+  return version?.op === 'insert' || version?.op === 'update';
+}
+
+/** Every write that a source has had. Pages, the change feed, the truth and the verdict all derive from it. */
+export class ChangeLog {
+  readonly versions: Version[] = [];
+  /** The newest version of each row, by its number. A row that is withheld has none yet. */
+  readonly latest: (Version | undefined)[] = [];
+  hasNumericIds = false;
+  private numbers: Map<string, number> | undefined;
+
+  constructor(
+    readonly dataset: Dataset,
+    private readonly profile: Profile,
+  ) {}
+
+  get length(): number {
+    return this.versions.length;
+  }
+
+  /** Takes the number for a new row. */
+  reserve(): number {
+    return this.latest.push(undefined) - 1;
+  }
+
+  append(n: number, id: Id, op: Version['op'], stamp: Stamp, revision = 0, content?: Content, born = stamp): void {
+    const previous = this.latest[n];
+    const version: Version = {
+      seq: this.versions.length + 1,
+      n,
+      id,
+      op,
+      stamp,
+      born: previous && op !== 'insert' ? previous.born : born,
+      revision,
+      content,
+      previous,
+      next: undefined,
+    };
+    if (previous) previous.next = version;
+    this.versions.push(version);
+    this.latest[n] = version;
+    this.numbers?.set(String(id), n);
+    this.hasNumericIds ||= typeof id !== 'string';
+  }
+
+  /** The newest version of an id. The look-up table is made on first use, which keeps start-up quick. */
+  find(id: Id): Version | undefined {
+    if (!this.numbers) {
+      this.numbers = new Map();
+      for (const version of this.latest) if (version) this.numbers.set(String(version.id), version.n);
+    }
+    return this.latest[this.numbers.get(String(id)) ?? -1];
+  }
+
+  /** The row's version when the log had `length` entries. */
+  asOf(n: number, length: number): Version | undefined {
+    let version = this.latest[n];
+    while (version && version.seq > length) version = version.previous;
+    return version;
+  }
+
+  live(): Version[] {
+    return this.latest.filter(isLive);
+  }
+
+  /** The row as the API shows it. */
+  rowOf(version: Version): Row {
+    let row = version.content?.row ?? this.dataset.row(version.n);
+    if (version.revision !== 0) row = this.dataset.revise(row, version.revision);
+    if (version.content?.origin === 'given' && !version.previous) return row;
+    const { fields } = this.profile;
+    if (fields.tick) row = withPath(row, fields.tick, version.stamp.tick);
+    if (fields.created) row = withPath(row, fields.created, this.shown(version.born));
+    if (fields.modified) row = withPath(row, fields.modified, this.shown(version.stamp));
+    if (fields.deleted && version.op === 'delete') row = withPath(row, fields.deleted, true);
+    return row;
+  }
+
+  private shown(stamp: Stamp): string | number {
+    stamp.shown ??= formatTime(stamp.time, this.profile.time.format, this.profile.time.precision);
+    return stamp.shown;
+  }
+}

@@ -1,0 +1,79 @@
+import type { Clock, Profile } from '#shared';
+
+/** One moment of the source's logical clock, shared by the rows written at it. */
+export interface Stamp {
+  tick: number;
+  time: number;
+  /** The time as the API spells it, kept once made. */
+  shown?: string | number;
+}
+
+export const FIRST_TIME = Date.UTC(2026, 1, 1);
+const MINUTE = 60_000;
+const HOUR = 60 * MINUTE;
+const DAY = 24 * HOUR;
+
+/** Hands out ticks, and for each a time that is strictly later at the precision that the API shows. */
+export class Timeline {
+  private readonly stamps: Stamp[] = [];
+  private readonly unit: number;
+  private readonly wall: boolean;
+
+  /** With `monthly`, the first twelve ticks are the months of the readings' year. */
+  constructor(
+    private readonly profile: Profile,
+    private readonly clock: Clock,
+    private readonly monthly: boolean,
+  ) {
+    const coarse = [profile.time, ...profile.filters].some((it) => it.precision === 's' || it.format === 'epoch-s');
+    this.unit = coarse ? 1000 : 1;
+    this.wall = profile.clock === 'wall';
+  }
+
+  get head(): Stamp | undefined {
+    return this.stamps.at(-1);
+  }
+
+  /** The stamp `ticks` behind the newest, as far as there are any. */
+  behind(ticks: number): Stamp {
+    return this.stamps.at(-1 - ticks) ?? this.stamps[0] ?? this.next();
+  }
+
+  /** Continues after a stamp that came with a user's own rows. */
+  resume(stamp: Stamp): void {
+    this.stamps.push(stamp);
+  }
+
+  /** `ticksAgo` is for the rows that a source starts with: on the wall clock they lie a minute a tick in the past. */
+  next(ticksAgo = 0): Stamp {
+    const tick = (this.head?.tick ?? 0) + 1;
+    const stamp = { tick, time: this.wall ? this.realTime(ticksAgo) : this.simulatedTime(tick) };
+    this.stamps.push(stamp);
+    return stamp;
+  }
+
+  /** The source's time: after every write so far, and before the next. */
+  now(): number {
+    return this.wall ? this.clock.now() : (this.head?.time ?? FIRST_TIME - DAY) + HOUR;
+  }
+
+  /** How long until a client that asks for rows "up to now" is given the newest write. */
+  unsettledMs(): number {
+    if (!this.wall || !this.head) return 0;
+    const exclusive = this.profile.filters.some((filter) => filter.op === 'lt');
+    const wait = this.head.time + (exclusive ? this.unit : 1) - this.clock.now();
+    // Rows that a user dated far ahead are not worth waiting for.
+    return wait > MINUTE ? 0 : Math.max(0, wait);
+  }
+
+  private simulatedTime(tick: number): number {
+    if (this.monthly && tick <= 12) return Date.UTC(2026, tick, 1);
+    return this.head ? this.head.time + DAY : FIRST_TIME;
+  }
+
+  private realTime(ticksAgo: number): number {
+    // Rounded up: a write must come after any marker that a client has already taken from its own clock.
+    const after = Math.max(this.clock.now() - ticksAgo * MINUTE, this.head?.time ?? 0);
+    return (Math.floor(after / this.unit) + 1) * this.unit;
+  }
+}

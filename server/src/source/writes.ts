@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { type Id, isId, isRow, keys, type Row } from '#shared';
+import { LIMITS } from '../limits.js';
+
+export const percent = z.string().regex(/^(100|\d{1,2}(\.\d+)?)%$/, 'expected a share from 0% to 100%');
+const count = z.int().min(0).max(LIMITS.versions);
+const amount = z.union([count, percent], { error: 'expected a number of rows, or a share such as "10%"' });
+const slice = keys({ from: amount.default(0), count: amount });
+
+const VERBS = ['insert', 'update', 'delete', 'put', 'remove', 'release', 'correct'] as const;
+const MODIFIERS = {
+  ticks: ['insert'],
+  withhold: ['insert'],
+  miswrite: ['insert'],
+  hardValues: ['insert'],
+  among: ['update', 'delete'],
+  hard: ['delete', 'remove'],
+  silent: ['update'],
+  late: ['insert', 'update', 'put', 'release'],
+} as const;
+
+export const writeSchema = keys({
+  insert: z
+    .union([count, percent, z.enum(['page', 'fill'])], { error: 'expected a number, a share, "page" or "fill"' })
+    .optional()
+    .describe('Adds rows. "page" is one of the client\'s pages; "fill" rounds the live rows up to whole pages.'),
+  update: amount.optional().describe('Changes rows that the seed picks.'),
+  delete: amount.optional().describe('Deletes rows that the seed picks, leaving tombstones.'),
+  put: z
+    .array(z.custom<Row>(isRow, 'expected an object'))
+    .optional()
+    .describe('Adds these rows, or changes the given fields of rows with these ids.'),
+  remove: z.array(z.custom<Id>(isId, 'expected an id')).optional().describe('Deletes these ids.'),
+  release: z.literal('withheld').optional().describe('Adds the rows that were withheld.'),
+  correct: z.literal('miswritten').optional().describe('Puts right the rows that were miswritten.'),
+  ticks: z.int().min(1).max(10_000).optional().describe('Spreads the inserted rows over so many ticks.'),
+  withhold: slice.optional().describe('Keeps a slice of the inserted rows back.'),
+  miswrite: slice.optional().describe('Gives a slice of the inserted rows a wrong value.'),
+  hardValues: z.boolean().optional().describe('Gives the inserted rows values that clients often damage.'),
+  among: z.enum(['served', 'unserved']).optional().describe('During a run: rows behind the page, or ahead of it.'),
+  hard: z.boolean().optional().describe('Leaves no tombstone.'),
+  silent: z.boolean().optional().describe('Keeps the tick and the modified time.'),
+  late: z.int().min(0).optional().describe('Writes so many ticks behind the newest, in place of a new tick.'),
+}).superRefine((write, context) => {
+  const [verb, ...others] = VERBS.filter((name) => write[name] !== undefined);
+  if (!verb || others.length > 0) return context.addIssue(`a write needs exactly one of: ${VERBS.join(', ')}`);
+  for (const [modifier, verbs] of Object.entries(MODIFIERS)) {
+    if (write[modifier as keyof typeof MODIFIERS] === undefined || verbs.some((name) => name === verb)) continue;
+    context.addIssue(`${modifier} goes with ${verbs.join(' or ')}, not with ${verb}`);
+  }
+});
+
+export type Write = z.output<typeof writeSchema>;
+export type WriteInput = z.input<typeof writeSchema>;
+export type Amount = z.output<typeof amount>;

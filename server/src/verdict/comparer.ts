@@ -1,0 +1,94 @@
+import { isRow, type Json, parseJson, type Row } from '#shared';
+import { sameScalar } from './values.js';
+
+/** The fields that some output row has. The items of an array share one node. */
+interface Fields {
+  members: Map<string, Fields>;
+  skipped: Set<string>;
+}
+
+const ITEMS = '[]';
+const noFields = (): Fields => ({ members: new Map(), skipped: new Set() });
+const isNested = (value: Json | undefined): value is Row | Json[] => isRow(value) || Array.isArray(value);
+
+function isBlank(value: Json | undefined): boolean {
+  if (Array.isArray(value)) return value.length === 0;
+  return isRow(value) ? Object.values(value).every(isBlank) : value === null || value === undefined;
+}
+
+/** Compares the source's rows with a client's, on the fields that the client keeps. Absent equals null. */
+export class Comparer {
+  private readonly fields = noFields();
+
+  constructor(
+    rows: Row[],
+    private readonly untyped: boolean,
+    /** Matched apart, by its text, so `7` and `"7"` are one id. */
+    private readonly idField: string,
+  ) {
+    for (const row of rows) this.learn(row, this.fields);
+  }
+
+  same(expected: Row, actual: Row): boolean {
+    return this.differing(expected, actual).length === 0;
+  }
+
+  /** The top-level fields in which the rows differ. `more` is another version, whose fields count too. */
+  differing(expected: Row, actual: Row, more?: Row): string[] {
+    const names = Object.keys(more ? { ...more, ...expected } : expected);
+    return names.filter((name) => name !== this.idField && !this.sameMember(expected, actual, name, this.fields, name));
+  }
+
+  /** The paths that were passed over because no output row has them. */
+  skipped(fields = this.fields, prefix = ''): string[] {
+    const below = [...fields.members].flatMap(([name, child]) => this.skipped(child, `${prefix}${name}.`));
+    return [...[...fields.skipped].map((name) => prefix + name), ...below];
+  }
+
+  /** A column that has no type for a nested value holds it as JSON text. */
+  private unpacked(value: Json | undefined): Json | undefined {
+    if (!this.untyped || typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
+    try {
+      return parseJson(value);
+    } catch {
+      return value;
+    }
+  }
+
+  private learn(value: Json | undefined, fields: Fields): void {
+    if (!isNested(value)) return;
+    for (const key in value) {
+      const name = Array.isArray(value) ? ITEMS : key;
+      let child = fields.members.get(name);
+      if (!child) {
+        child = noFields();
+        fields.members.set(name, child);
+      }
+      this.learn(this.unpacked((value as Row)[key]), child);
+    }
+  }
+
+  private sameMember(expected: Row, actual: Row, name: string, fields: Fields, path: string): boolean {
+    const child = fields.members.get(name);
+    if (!child) fields.skipped.add(name);
+    const own = (row: Row): Json => (Object.hasOwn(row, name) ? row[name] : null) ?? null;
+    return !child || this.sameValue(own(expected), own(actual), child, path);
+  }
+
+  private sameValue(expected: Json, held: Json, fields: Fields, path: string): boolean {
+    if (expected === held) return true;
+    if (path === this.idField) return true;
+    const actual = typeof expected === 'string' && typeof held === 'string' ? held : (this.unpacked(held) ?? null);
+    if (!isNested(expected) && !isNested(actual)) return sameScalar(expected, actual, this.untyped);
+    if (isBlank(expected) && isBlank(actual)) return true;
+    if (Array.isArray(expected)) {
+      if (!Array.isArray(actual) || actual.length !== expected.length) return false;
+      const items = fields.members.get(ITEMS) ?? noFields();
+      return expected.every((item, i) => this.sameValue(item, actual[i] ?? null, items, ITEMS));
+    }
+    if (!isRow(expected) || !(isRow(actual) || (actual === null && fields.members.size > 0))) return false;
+    return Object.keys(expected).every((name) =>
+      this.sameMember(expected, actual ?? {}, name, fields, `${path}.${name}`),
+    );
+  }
+}

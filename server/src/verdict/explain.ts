@@ -1,0 +1,74 @@
+import { clip, getPath, plural, stringifyJson } from '#shared';
+import type { Entry } from '../source/journal.js';
+import { explainUnserved } from './explain-unserved.js';
+import { type Evidence, type Explanation, failureOf, repeats, sameAttempt } from './explanation.js';
+import type { Cause } from './report.js';
+
+function difference({ source, first: { version, held, fields } }: Evidence): string {
+  const stamps: unknown[] = [source.profile.fields.tick, source.profile.fields.modified];
+  const field = fields.find((name) => !stamps.includes(name)) ?? fields[0];
+  if (field === undefined) return '';
+  const [got, wanted] = [held, source.log.rowOf(version)].map((row) =>
+    clip(stringifyJson(row?.[field] ?? getPath(row, field))),
+  );
+  return ` ${version.id} is held with ${field} ${got}; the source has ${wanted}.`;
+}
+
+function explainRemoved({ pages, source, first }: Evidence): Explanation {
+  const last = pages.findLast((it) => it.run === source.run);
+  const gone = `${first.version.id} was held after an earlier run, is still live, and is gone now.`;
+  if (!last || last.delivered) return { request: last?.request ?? null, message: gone };
+  const message = `${gone} The listing of run ${source.run} was not complete: its last request, number ${last.request}, ${failureOf(last)}.`;
+  return { request: last.request, mistake: 'replaced-with-partial', message };
+}
+
+function explainNotKept({ deliveries, first, rows, pages }: Evidence): Explanation {
+  const entry = deliveries.notKeptFrom(first) as Entry;
+  const { request } = entry;
+  const what = first.kind === 'undeleted' ? `the delete of ${first.version.id}` : first.version.id;
+  const sent = `Request ${request} delivered ${what} whole`;
+  if (first.kind === 'corrupted') return { request, message: `${sent}.` };
+
+  const resumed = pages.find((it) => it.request > request && !sameAttempt(it, entry));
+  if (resumed?.run === entry.run) {
+    const message = `${sent}, but that attempt ended before storing it. The next began past it, with request ${resumed.request}.`;
+    return { request, mistake: 'marker-ahead-of-rows', message };
+  }
+  const senders = new Set(rows.map((row) => deliveries.notKeptFrom(row)));
+  if (!entry.hasMore && senders.size === 1 && rows.length === entry.rows && first.kind === 'missing') {
+    const message = `Request ${request} was the last page. None of its ${plural(entry.rows, 'row')} was stored.`;
+    return { request, mistake: 'dropped-last-page', message };
+  }
+  if (first.kind === 'stale')
+    return { request, mistake: 'ignored-update', message: `${sent}, but the old version stayed.` };
+  if (first.kind === 'undeleted')
+    return { request, mistake: 'ignored-tombstone', message: `${sent}, but the row stayed.` };
+  return { request, message: `${sent}, but it is not in the output.${repeats(senders.size - 1)}` };
+}
+
+function explainLost({ deliveries, first, rows, pages }: Evidence): Explanation {
+  const entry = deliveries.failedIn(first.version) as Entry;
+  const { request } = entry;
+  const failed = `Request ${request} ${failureOf(entry)}, with ${first.version.id} on its page.`;
+  const next = pages.find((it) => it.request > request);
+  if (!next) {
+    const message = `${failed} The client asked for nothing more, and claimed to be complete.`;
+    return { request, mistake: 'took-failure-for-end', message };
+  }
+  const again = repeats(new Set(rows.map((row) => deliveries.failedIn(row.version))).size - 1);
+  const message = `${failed} Request ${next.request} (${next.url}) did not ask for it again, nor did any later one.${again}`;
+  return { request, mistake: next.delivered && next.rows > 0 ? 'skipped-failed-page' : undefined, message };
+}
+
+const EXPLAINERS: Record<Cause, (evidence: Evidence) => Explanation> = {
+  removed: explainRemoved,
+  'served-not-kept': explainNotKept,
+  'lost-in-transit': explainLost,
+  'never-served': explainUnserved,
+};
+
+/** Says what the journal shows, and no more. */
+export function explain(cause: Cause, evidence: Evidence): Explanation {
+  const explanation = EXPLAINERS[cause](evidence);
+  return { ...explanation, message: explanation.message + difference(evidence) };
+}

@@ -1,0 +1,68 @@
+import { formatCount } from '#shared';
+import type { Entry } from '../source/journal.js';
+import type { Version } from '../source/log.js';
+import type { Source } from '../source/source.js';
+import type { Deliveries } from './deliveries.js';
+import type { WrongRow } from './inspect.js';
+import type { Mistake } from './report.js';
+
+export interface Explanation {
+  request: number | null;
+  message: string;
+  mistake?: Mistake;
+}
+
+/** Rows that went wrong in the same way, and what is known of them. The explanation is about the first. */
+export interface Evidence {
+  source: Source;
+  /** The requests for pages, in order. */
+  pages: Entry[];
+  deliveries: Deliveries;
+  rows: WrongRow[];
+  first: WrongRow;
+}
+
+export const FIXES: Record<Mistake, string> = {
+  'tick-without-id': 'Resume from the `next` cursor, or from tick and id together.',
+  'exclusive-time-filter': 'Ask again from the last time seen, inclusive, and store rows idempotently.',
+  'own-clock-marker': 'Take the marker from the rows that you were given, or from a time before the run began.',
+  'event-time-filter': 'Ask for rows by when the source last wrote them.',
+  'default-filter': 'Send the value that switches the filter off.',
+  'stopped-at-short-page': "Go on until the API's own end signal, whatever the size of a page.",
+  'stopped-at-empty-page': "Go on until the API's own end signal. An empty page is not one.",
+  'stopped-early': 'Read to the end, or exit non-zero. If the client stops early on purpose, use --eventually.',
+  'skipped-failed-page': 'Ask for the same page again, or exit non-zero.',
+  'took-failure-for-end': 'Treat a failed call as an error: ask again, or exit non-zero.',
+  'offset-overshoot': 'Move on by the rows received, not the rows asked for.',
+  'shifted-pages': 'Page by key where the API allows it. Otherwise list again until two passes agree.',
+  'marker-ahead-of-rows': 'Store a page first and its marker after it.',
+  'dropped-last-page': 'Store the last page before leaving the loop.',
+  'ignored-update': 'Overwrite a row that you already hold.',
+  'ignored-tombstone': 'Remove a row, or mark it deleted, when its tombstone arrives.',
+  'replaced-with-partial': 'Replace what you hold only after a complete listing. Otherwise merge.',
+};
+
+export const placeOf = (key: Entry['last']): string => `(tick ${key?.tick}, ${key?.id})`;
+
+export const keyOf = ({ stamp, id }: Version): Entry['last'] => ({ tick: stamp.tick, id });
+
+export const sameAttempt = (a: Entry, b: Entry): boolean => a.run === b.run && a.attempt === b.attempt;
+
+export function repeats(times: number): string {
+  return times > 0 ? ` The same happened ${times === 1 ? 'once more' : `${formatCount(times)} more times`}.` : '';
+}
+
+const FAILURES: Record<string, string> = {
+  drop: 'was cut off by a reset',
+  truncate: 'got half a body',
+  stall: 'stalled halfway and was reset',
+  'bad-200': 'got a 200 that was not a page',
+  kill: 'was in flight when the client was killed',
+};
+
+/** Completes "Request 5 …". */
+export function failureOf({ fault, status, error }: Entry): string {
+  const wire = fault?.split('+').findLast((name) => name in FAILURES);
+  if (wire) return FAILURES[wire] as string;
+  return `got a ${status}${error && error.code !== 'injected' ? ` (${error.message.replace(/\.$/, '')})` : ''}`;
+}

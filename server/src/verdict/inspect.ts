@@ -1,0 +1,147 @@
+import { clip, getPath, type Holding, type Id, InputError, isId, type Row, stringifyJson } from '#shared';
+import { type ChangeLog, isLive, type Version } from '../source/log.js';
+import type { Source } from '../source/source.js';
+import { Comparer } from './comparer.js';
+import type { RowKind } from './report.js';
+import { isSet } from './values.js';
+
+export interface WrongRow {
+  kind: RowKind;
+  /** The version that the client should hold, or should have acted on. */
+  version: Version;
+  held: Row | undefined;
+  /** The fields that differ from that version. For a corrupted row, those with a value that it never had. */
+  fields: string[];
+}
+
+/** One output against the log. */
+export interface Inspection {
+  wrong: WrongRow[];
+  unexpected: Id[];
+  duplicated: Id[];
+  /** 1 for each row number that the client holds. */
+  held: Uint8Array;
+  notCompared: string[];
+  /** The scenario changed rows, but in no field that the output has. */
+  blind: boolean;
+}
+
+function history(latest: Version | undefined): Version[] {
+  const versions: Version[] = [];
+  for (let version = latest; version; version = version.previous) versions.push(version);
+  return versions;
+}
+
+class Inspector {
+  private readonly log: ChangeLog;
+  private readonly comparer: Comparer;
+  private readonly marks: string[];
+
+  constructor(
+    private readonly source: Source,
+    private readonly holding: Holding,
+  ) {
+    const { id, deleted } = source.profile.fields;
+    this.log = source.log;
+    this.comparer = new Comparer(holding.rows, holding.untyped ?? false, id);
+    this.marks = [...new Set(['deleted', deleted, holding.tombstone])].filter((mark) => mark !== undefined);
+  }
+
+  inspect(): Inspection {
+    const { rows, strangers, duplicated } = this.byRow();
+    const held = new Uint8Array(this.log.latest.length);
+    const wrong: WrongRow[] = [];
+    for (const latest of this.log.latest) {
+      if (!latest) continue;
+      const last = rows[latest.n];
+      const row = last && !this.isTombstone(last, latest) ? last : undefined;
+      if (row) held[latest.n] = 1;
+      const fault = this.judge(latest, row);
+      if (fault) wrong.push(fault);
+    }
+    const unexpected = [...strangers.values()].filter(({ row }) => !this.isTombstone(row)).map(({ id }) => id);
+    return {
+      wrong,
+      unexpected,
+      duplicated: [...duplicated],
+      held,
+      blind: this.isBlind(),
+      notCompared: this.comparer.skipped(),
+    };
+  }
+
+  /** The winning output row for each row number, and those whose ids the source never had. */
+  private byRow(): { rows: (Row | undefined)[]; strangers: Map<string, { id: Id; row: Row }>; duplicated: Set<Id> } {
+    const rows = new Array<Row | undefined>(this.log.latest.length);
+    const strangers = new Map<string, { id: Id; row: Row }>();
+    const duplicated = new Set<Id>();
+    const idField = this.source.profile.fields.id;
+    for (const [index, row] of this.holding.rows.entries()) {
+      const id = getPath(row, idField);
+      if (!isId(id)) {
+        throw new InputError('bad-output', `Row ${index + 1} has no "${idField}": ${clip(stringifyJson(row))}`);
+      }
+      const latest = this.log.find(id);
+      if (!latest) {
+        strangers.set(String(id), { id, row });
+        continue;
+      }
+      const rival = rows[latest.n];
+      if (rival && this.holding.kind === 'snapshot') duplicated.add(latest.id);
+      const wins = !rival || this.holding.kind === 'log' || this.age(row, latest) >= this.age(rival, latest);
+      if (wins) rows[latest.n] = row;
+    }
+    return { rows, strangers, duplicated };
+  }
+
+  /** The `seq` of the newest version that an output row stands for. A row like no version wins, so that it is seen. */
+  private age(row: Row, latest: Version): number {
+    const deleted = this.isTombstone(row, latest);
+    const match = history(latest).find((it) => (deleted ? !isLive(it) : isLive(it) && this.matches(it, row)));
+    return match?.seq ?? Number.POSITIVE_INFINITY;
+  }
+
+  /** A mark that the live row itself carries is data, not a tombstone. */
+  private isTombstone(row: Row, latest?: Version): boolean {
+    return this.marks.some(
+      (mark) => isSet(getPath(row, mark)) && !(isLive(latest) && isSet(getPath(this.log.rowOf(latest), mark))),
+    );
+  }
+
+  private matches(version: Version, row: Row): boolean {
+    return this.differing(version, row).length === 0;
+  }
+
+  /** A field that an earlier version had, and this one lacks, must be gone from the client's row too. */
+  private differing(version: Version, row: Row): string[] {
+    const earlier = version.previous?.content && this.log.rowOf(version.previous);
+    const fields = this.comparer.differing(this.log.rowOf(version), row, earlier);
+    return fields.filter((field) => field !== this.source.profile.fields.deleted);
+  }
+
+  private judge(latest: Version, held: Row | undefined): WrongRow | undefined {
+    const excused = latest.seq > this.source.attemptStart;
+    if (!held) return isLive(latest) && !excused ? { kind: 'missing', version: latest, held, fields: [] } : undefined;
+    if (!isLive(latest) && !excused) return { kind: 'undeleted', version: latest, held, fields: [] };
+    const fields = this.differing(latest, held);
+    if (fields.length === 0) return undefined;
+    const past = history(latest.previous).map((version) => this.differing(version, held));
+    const neverHad = fields.filter((field) => past.every((others) => others.includes(field)));
+    if (neverHad.length > 0) return { kind: 'corrupted', version: latest, held, fields: neverHad };
+    return excused ? undefined : { kind: 'stale', version: latest, held, fields };
+  }
+
+  private isBlind(): boolean {
+    const changes = this.log.versions.filter(({ op, content }) => op === 'update' || content?.origin === 'hard-value');
+    const unseen = (version: Version): boolean => {
+      const before = version.previous ? this.log.rowOf(version.previous) : this.log.dataset.row(version.n);
+      const after = this.log.rowOf(version);
+      return this.comparer.same(version.previous ? after : (version.content?.row ?? after), before);
+    };
+    return changes.length > 0 && changes.every(unseen);
+  }
+}
+
+export function inspect(source: Source, holding: Holding): Inspection {
+  return new Inspector(source, holding).inspect();
+}

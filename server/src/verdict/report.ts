@@ -1,0 +1,77 @@
+import type { Id } from '#shared';
+
+export type Status = 'pass' | 'fail' | 'expected-fail' | 'not-triggered' | 'not-applicable';
+export type RowKind = 'missing' | 'stale' | 'corrupted' | 'undeleted';
+export type Kind = RowKind | 'unexpected' | 'stuck' | 'duplicated' | 'impolite' | 'torn';
+export type Cause = 'removed' | 'served-not-kept' | 'lost-in-transit' | 'never-served';
+
+/** The client's likely mistake. It is named only where the journal shows it. */
+export type Mistake =
+  | 'tick-without-id'
+  | 'exclusive-time-filter'
+  | 'own-clock-marker'
+  | 'event-time-filter'
+  | 'default-filter'
+  | 'stopped-at-short-page'
+  | 'stopped-at-empty-page'
+  | 'stopped-early'
+  | 'skipped-failed-page'
+  | 'took-failure-for-end'
+  | 'offset-overshoot'
+  | 'shifted-pages'
+  | 'marker-ahead-of-rows'
+  | 'dropped-last-page'
+  | 'ignored-update'
+  | 'ignored-tombstone'
+  | 'replaced-with-partial';
+
+export interface Finding {
+  kind: Kind;
+  severity: 'error' | 'warning';
+  cause: Cause | null;
+  mistake: Mistake | null;
+  run: number;
+  /** The request that the message is about, as the journal numbers it. */
+  request: number | null;
+  count: number;
+  ids: Id[];
+  message: string;
+  fix: string | null;
+}
+
+export interface ScenarioReport {
+  name: string;
+  status: Status;
+  /** Why it is `not-triggered`, `not-applicable` or `expected-fail`, or could not be judged. */
+  reason?: string;
+  runs: number;
+  requests: number;
+  /** Rows on the pages that arrived whole. */
+  transported: number;
+  findings: Finding[];
+  /** Fields of the source's rows that no output row has. */
+  notCompared: string[];
+  notes: string[];
+  /** The command that repeats this scenario. */
+  repeat?: string;
+}
+
+export interface Report {
+  version: 1;
+  seed: number;
+  scenarios: ScenarioReport[];
+}
+
+export interface Rules {
+  /** Warnings fail the scenario too. */
+  strict?: boolean;
+  /** With `warn`, a row that outlives its delete is only a warning. */
+  deletes?: 'fail' | 'warn';
+}
+
+export function finding(parts: Pick<Finding, 'kind' | 'run' | 'message'> & Partial<Finding>): Finding {
+  const { kind, run, message, ids = [] } = parts;
+  const severity = kind === 'duplicated' || kind === 'impolite' || kind === 'torn' ? 'warning' : 'error';
+  const { cause = null, mistake = null, request = null, count = ids.length, fix = null } = parts;
+  return { kind, severity, cause, mistake, run, request, count, ids, message, fix };
+}

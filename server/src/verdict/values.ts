@@ -1,0 +1,43 @@
+import { compareNumber, isNumber } from 'lossless-json';
+import { isNumeric, type Json, parseTime } from '#shared';
+
+const TRUE = /^(true|t|1)$/i;
+const FALSE = /^(false|f|0)$/i;
+
+/** Whether a tombstone column is set: to true, to a time of deletion, or the like. */
+export function isSet(value: Json | undefined): boolean {
+  return value !== undefined && value !== null && value !== '' && !FALSE.test(String(value));
+}
+
+function sameNumber(a: string, b: string): boolean {
+  return a === b || (isNumber(a) && isNumber(b) && compareNumber(a, b) === 0);
+}
+
+/** No format has a type for instants, so two spellings of one are equal everywhere. */
+function sameInstant(expected: Json, actual: Json): boolean {
+  const [own, held] = [parseTime(expected, 'iso'), parseTime(actual, 'iso')];
+  if (own !== undefined && held !== undefined) return own === held;
+  const epoch = own === undefined ? expected : actual;
+  return (
+    (own ?? held) !== undefined && [parseTime(epoch, 'epoch-s'), parseTime(epoch, 'epoch-ms')].includes(own ?? held)
+  );
+}
+
+/** A fraction with more digits than a double holds may be kept as the nearest double. An integer must be exact. */
+function sameQuantity(expected: Json, actual: Json): boolean {
+  const [own, held] = [String(expected), String(actual)];
+  return sameNumber(own, held) || (/\.\d*[1-9]/.test(own) && isNumber(held) && Number(own) === Number(held));
+}
+
+/** Compares values that are neither objects nor arrays. */
+export function sameScalar(expected: Json, actual: Json, untyped: boolean): boolean {
+  if (expected === actual) return true;
+  if (expected === null || actual === null) return untyped && expected === '';
+  if (isNumeric(expected) && (isNumeric(actual) || untyped) && sameQuantity(expected, actual)) return true;
+  if (untyped && typeof expected === 'boolean') return (expected ? TRUE : FALSE).test(String(actual));
+  // Text such as "19.90" may come back from a numeric column as 19.9. "007" is no number, so 7 is not it.
+  if (untyped && typeof expected === 'string' && typeof actual !== 'string') {
+    if (expected === String(actual) || sameNumber(expected, String(actual))) return true;
+  }
+  return sameInstant(expected, actual);
+}
