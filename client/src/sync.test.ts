@@ -247,6 +247,14 @@ describe('since', () => {
     expect([second.sent('from')[0], Date.parse(cursor)]).toEqual([from, 30_000]);
   });
 
+  test("keeps the user's own clause in a shared filter parameter", async () => {
+    const options = { store: memoryStore(), preset: 'odata', params: { $filter: 'a eq 1 or b eq 2' } };
+    const transport = scripted(reply({ value: [{ id: 1, modified: '2026-01-01T00:00:00Z' }] }));
+    await run(transport, options);
+    await run(transport, options);
+    expect(transport.sent('$filter')[1]).toBe('(a eq 1 or b eq 2) and modified ge 2026-01-01T00:00:00.000Z');
+  });
+
   test('refuses a tie that is wider than the result window', async () => {
     const transport = scripted((query) => reply([at(Number(query.get('page')), 10)]));
     const done = run(transport, { api: apiWith('gte'), limit: 1, resultWindow: 3 });

@@ -11,13 +11,17 @@ export function modifiedFilter({ filters, fields }: Profile): Filter | undefined
   return on('gte') ?? on('gt');
 }
 
-/** Asks for the rows modified at `ms` or later. The instant itself is included: another row may share it. */
-export function modifiedFrom(ms: number, profile: Profile): Params {
+/** Narrows `params` to the rows modified at `ms` or later. The instant is included: another row may share it. */
+export function modifiedFrom(ms: number, params: Params, profile: Profile): Params {
   const filter = modifiedFilter(profile);
-  if (!filter || !(ms > 0)) return {};
-  const { param, op, prefix = '', format = profile.time.format, precision = profile.time.precision } = filter;
+  if (!filter || !(ms > 0)) return params;
+  const { param, op, prefix, format = profile.time.format, precision = profile.time.precision } = filter;
   const value = formatTime(op === 'gt' ? ms - 1 : ms, format, precision);
-  return { [param]: prefix ? prefix + value : value };
+  if (!prefix) return { ...params, [param]: value };
+  // A parameter such as OData's $filter may already hold a clause of the user's.
+  const own = String(params[param] ?? '');
+  const clauses = [/\bor\b/i.test(own) ? `(${own})` : own, prefix + value];
+  return { ...params, [param]: clauses.filter(Boolean).join(' and ') };
 }
 
 export function newestIn({ answer, rows }: Page, { fields, time }: Profile): number {

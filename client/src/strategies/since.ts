@@ -34,8 +34,8 @@ async function probeNewest(run: Run): Promise<number> {
 /** The rows modified from `from` on. Before it would pass a result window, it asks anew from the newest time seen. */
 async function* pagesSince(run: Run, { profile, params }: Listing, from: number): AsyncGenerator<Page> {
   const window = (profile.paging.style !== 'tuple' && run.options.resultWindow) || Number.POSITIVE_INFINITY;
-  const filter = modifiedFrom(from, profile);
-  for await (const page of pagesOf(run, { profile, params: { ...run.params, ...params, ...filter } })) {
+  const narrowed = modifiedFrom(from, { ...run.params, ...params }, profile);
+  for await (const page of pagesOf(run, { profile, params: narrowed })) {
     yield page;
     if (!page.more || page.depth.rows + run.limit <= window) continue;
     const reached = newestIn(page, profile);
