@@ -2,6 +2,8 @@ export type { Client, Harness, Outcome } from './check/client.js';
 export { type RunRules, runScenario, type ScenarioResult } from './check/run-scenario.js';
 export { defaultScenarios } from './check/select.js';
 export { FAULTS } from './faults/index.js';
+export { type Content, Html, html } from './http/page/html.js';
+export { pageShell } from './http/page/shell.js';
 export * from './index.js';
 export { LIMITS } from './limits.js';
 export { type Fit, fitOf } from './scenarios/fit.js';
