@@ -166,8 +166,10 @@ describe('limits and damage', () => {
     ],
     ['a cut gzip body', () => gzipped(GZIP.subarray(0, 20)), 'exchange 1: cannot decompress the gzip body'],
     ['aliases that multiply', () => ['a0: &a0 [x]', ...aliases].join('\n'), 'aliases expand past the limit of 10,000'],
+    ['a few aliases of a large value', () => `a: &a ${'x'.repeat(2 ** 20)}\nb: [${Array(200).fill('*a')}]`, '128 MiB'],
+    ['an alias inside itself', () => 'interactions: &a [*a]', 'nested more than 200'],
     ['a large cassette', () => `#${'x'.repeat(33 * 2 ** 20)}`, 'larger than the limit of 32 MiB'],
-    ['broken YAML', () => vcrpy("'open"), /cannot be read as YAML: .* at line \d+/],
+    ['broken YAML', () => vcrpy("'open"), /cannot be read as a YAML cassette: .* at line \d+/],
     ['a cassette of another version', () => vcrpy('x').replace('version: 1', 'version: 2'), 'version: '],
     ['a HAR entry with no request', () => har('x', { response: { status: 200 } }), 'log.entries[0].request'],
   ])('%s', async (_, content, message) => {

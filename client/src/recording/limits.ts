@@ -6,6 +6,7 @@ export const MAX_RECORDING_BYTES = 400 * MIB;
 export const MAX_CASSETTE_BYTES = 32 * MIB;
 export const MAX_BODY_BYTES = 64 * MIB;
 export const MAX_YAML_ALIASES = 10_000;
+export const MAX_YAML_EXPANDED_BYTES = 128 * MIB;
 
 export function tooLarge(what: string, limit: number): InputError {
   return new InputError('too-large', `${what} is larger than the limit of ${limit / MIB} MiB.`);

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { decodeText, InputError } from '#shared';
 import { baseOf, type Exchange, type Recording } from './exchange.js';
-import { parseYaml, readCassette } from './formats/cassette.js';
+import { readCassette } from './formats/cassette.js';
 import { decompress } from './formats/compression.js';
 import { type Found, isoTime } from './formats/fields.js';
 import { readHar } from './formats/har.js';
@@ -9,6 +9,7 @@ import { parseJsonFile } from './formats/json-file.js';
 import { NATIVE_BODIES, readNative } from './formats/native.js';
 import { NOCK_BODIES, readNock } from './formats/nock.js';
 import { readBytes } from './formats/read-bytes.js';
+import { parseYamlFile } from './formats/yaml-file.js';
 import { MAX_RECORDING_BYTES, tooLarge } from './limits.js';
 
 export interface LoadedRecording extends Recording {
@@ -27,7 +28,7 @@ async function parseFile(file: string): Promise<unknown> {
   const bytes = whole.toString('utf8', 0, 3) === '\uFEFF' ? whole.subarray(3) : whole;
   const first = bytes.toString('utf8', 0, 4096).trimStart()[0];
   if (first === '[' || first === '{') return parseJsonFile(bytes, first === '[' ? NOCK_BODIES : NATIVE_BODIES, file);
-  return parseYaml(bytes, file);
+  return parseYamlFile(bytes, file);
 }
 
 async function readAnyFormat(file: string): Promise<[LoadedRecording['format'], Found]> {

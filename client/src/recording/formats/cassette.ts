@@ -1,7 +1,6 @@
 import { z } from 'zod';
-import { InputError, messageOf, validate } from '#shared';
+import { validate } from '#shared';
 import { type Exchange, toBuffer } from '../exchange.js';
-import { MAX_CASSETTE_BYTES, MAX_YAML_ALIASES, tooLarge } from '../limits.js';
 import { base64, bytes, type Found, headerMap, httpUrl, isoTime, method, status } from './fields.js';
 
 const raw = z.union([z.string(), bytes]).nullish();
@@ -29,28 +28,6 @@ const schema = z.object({
   interactions: z.array(interaction).optional(),
   http_interactions: z.array(interaction).optional(),
 });
-
-export async function parseYaml(text: Buffer, file: string): Promise<unknown> {
-  if (text.length > MAX_CASSETTE_BYTES) throw tooLarge(`The cassette ${file}`, MAX_CASSETTE_BYTES);
-  const { parse } = await import('yaml');
-  const tag = (name: string, resolve: (value: string) => unknown) => ({ tag: name, resolve });
-  const binary = (value: string): Buffer => Buffer.from(value, 'base64');
-  try {
-    return parse(text.toString(), {
-      // Every scalar stays text, so that an unquoted body or header such as 1.10 keeps its spelling.
-      schema: 'failsafe',
-      customTags: ['null', tag('tag:yaml.org,2002:binary', binary), tag('!binary', binary)],
-      maxAliasCount: MAX_YAML_ALIASES,
-      uniqueKeys: false,
-      logLevel: 'error',
-    });
-  } catch (cause) {
-    const problem = /alias count/i.test(messageOf(cause))
-      ? `its aliases expand past the limit of ${MAX_YAML_ALIASES}`
-      : messageOf(cause).split(':\n')[0];
-    throw new InputError('bad-yaml', `${file}: cannot be read as YAML: ${problem}.`, { cause });
-  }
-}
 
 /** vcrpy's `interactions` and Ruby VCR's `http_interactions`, from YAML or JSON. */
 export function readCassette(document: unknown, file: string): Found {

@@ -99,15 +99,15 @@ function exchangeText({ request, response, failure }: Exchange, origin: string):
   return `    {\n      "request": ${sent},\n      ${outcome}\n    }`;
 }
 
-export function writeNative({ upstream, recordedAt, exchanges }: Recording, file: string): string {
+export function* writeNative({ upstream, recordedAt, exchanges }: Recording, file: string): Generator<string> {
   const { origin } = new URL(upstream);
   const head = JSON.stringify({ format: FORMAT, version: VERSION, upstream, recordedAt }, null, 2).slice(0, -2);
-  let size = Buffer.byteLength(head) + 32;
-  const texts = exchanges.map((exchange) => {
-    const text = exchangeText(exchange, origin);
-    size += Buffer.byteLength(text) + 2;
+  let size = 0;
+  for (const [i, exchange] of exchanges.entries()) {
+    const before = i === 0 ? `${head},\n  "exchanges": [\n` : ',\n';
+    const text = before + exchangeText(exchange, origin) + (i === exchanges.length - 1 ? '\n  ]\n}\n' : '');
+    size += Buffer.byteLength(text);
     if (size > MAX_RECORDING_BYTES) throw tooLarge(`${file} is not written: the recording`, MAX_RECORDING_BYTES);
-    return text;
-  });
-  return `${head},\n  "exchanges": [\n${texts.join(',\n')}\n  ]\n}\n`;
+    yield text;
+  }
 }
