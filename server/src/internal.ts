@@ -14,5 +14,8 @@ export { shrinkScenario } from './scenarios/shrink.js';
 export { TRAPS } from './scenarios/traps.js';
 export { publicEntry } from './source/journal.js';
 export { Source } from './source/source.js';
+export { seqsOf } from './source/spans.js';
+export { type Trace, traceOf } from './trace/trace.js';
+export { inspect } from './verdict/inspect.js';
 export type { Status } from './verdict/report.js';
 export { details, headline } from './verdict/words.js';

@@ -1,0 +1,50 @@
+import { type Harness, inspect, runScenario, type ScenarioResult, type SourceOptions } from '#server';
+import { type Clock, messageOf, movableClock, type Row, SyncproofError } from '#shared';
+
+export interface DemoClient {
+  /** Returning claims to be complete. Throwing leads to a restart. */
+  sync(url: string, clock: Clock): Promise<void>;
+  rows(): Row[];
+}
+
+export interface Played {
+  result: ScenarioResult;
+  rows: Row[];
+  /** After the last run. The verdict also reports rows that a later run put right. */
+  counts: { requests: number; transported: number; held: number; missing: number; stale: number };
+}
+
+/** The clock starts at a fixed time, so that even the client's jitter is the same in each demo. */
+const START = Date.UTC(2027, 0, 1);
+const HANG_MS = 600_000;
+
+function harnessOf(client: DemoClient, clock: Clock): Harness {
+  return {
+    able: [],
+    open: async (_source, url) => ({
+      attempt: () =>
+        client.sync(url, clock).then(
+          () => ({ complete: true, ended: 'returned', log: '' }),
+          (error) => ({ complete: false, ended: `threw "${messageOf(error)}"`, log: '' }),
+        ),
+      read: async () => ({ rows: client.rows(), kind: 'snapshot' }),
+      close: async () => {},
+    }),
+  };
+}
+
+/** Takes a client through a scenario over loopback HTTP, as `check` does. Waiting only moves a clock. */
+export async function play(options: SourceOptions, client: DemoClient): Promise<Played> {
+  const clock = movableClock(START);
+  const result = await runScenario({ ...options, clock }, harnessOf(client, clock), { timeoutMs: HANG_MS });
+  const { requests, transported, findings } = result.report;
+  // The figures of a client that never finished would pass for the loss that the demo is about.
+  const broken = result.error ?? findings.find(({ kind }) => kind === 'stuck');
+  if (broken) throw new SyncproofError('demo-failed', `The demo could not finish. ${broken.message}`);
+
+  const rows = client.rows();
+  const { wrong } = inspect(result.source, { rows, kind: 'snapshot' });
+  const count = (wanted: string): number => wrong.filter(({ kind }) => kind === wanted).length;
+  const counts = { requests, transported, held: rows.length, missing: count('missing'), stale: count('stale') };
+  return { result, rows, counts };
+}

@@ -1,0 +1,61 @@
+// What `npm start` shows: a correct client that gets through faults, and a flawed one that loses rows without any.
+import { memoryStore, sync } from 'syncproof/client';
+import { describeReport, startServer } from 'syncproof/server';
+import { formatCount, plural } from '#shared';
+import { tickOnlyClient } from '../cli/dist/demos/clients.js';
+import { play } from '../cli/dist/demos/play.js';
+
+const LIMIT = { calls: 12, seconds: 1 };
+const DROP_EVERY = 7;
+const PAGE_SIZE = 100;
+
+const NEXT = [
+  ['demo', 'six ways to lose rows, each with its cure; add --html demos.html for a page'],
+  ['check -- node my-sync.js', 'test your own client, in any language; examples/ has some to start from'],
+  ['serve', 'a mock API to develop against'],
+];
+
+function printVerdict(report) {
+  const told = report.status === 'pass' ? 'Every id and every value matches the source.' : describeReport(report);
+  console.log(`   ${report.status === 'pass' ? '✓' : '✗'} ${told.replaceAll('\n', '\n   ')}\n`);
+}
+
+async function correctClient({ url, source }) {
+  console.log(`1. A source at ${url} holds ${plural(source.truth().length, 'meter reading')}.`);
+  console.log(
+    `   It allows ${LIMIT.calls} calls a second, and drops one call in ${DROP_EVERY}. Our client syncs it.\n`,
+  );
+  const store = memoryStore();
+  const { count, pages, calls } = await sync({ url, store, limit: PAGE_SIZE });
+  const dropped = source.journal().filter(({ fault }) => fault === 'drop').length;
+  const refused = source.journal().filter(({ status }) => status === 429).length;
+  console.log(
+    `   ${plural(count, 'row')} in ${plural(pages, 'page')}, with ${plural(calls, 'call')}:`,
+    `${dropped} dropped, ${refused} refused with 429.`,
+  );
+  const report = source.verdict(store.rows());
+  printVerdict(report);
+  return report;
+}
+
+async function flawedClient() {
+  console.log(
+    '2. Another client has one common flaw: it resumes from the time of its last row, the tick, without its id.',
+  );
+  console.log('   It reads the same rows, and no call fails.\n');
+  const { result, counts } = await play({}, tickOnlyClient(PAGE_SIZE));
+  console.log(`   It reports success with ${formatCount(counts.held)} rows. The verdict says what is lost, and why:`);
+  printVerdict(result.report);
+}
+
+const faults = [
+  { fault: 'rate-limit', ...LIMIT },
+  { fault: 'drop', every: DROP_EVERY },
+];
+const server = await startServer({ faults });
+const { status } = await correctClient(server).finally(server.close);
+if (status !== 'pass') process.exitCode = 1;
+await flawedClient();
+
+console.log('Try next:');
+for (const [command, purpose] of NEXT) console.log(`   npx syncproof ${command}\n       ${purpose}`);
