@@ -1,6 +1,6 @@
-/** Makes an element. Children that are strings stay text, and those that are false or absent are left out. */
+/** Makes an element, or fills one. Children that are strings stay text, and those that are false or absent are left out. */
 export function el(tag, attributes = {}, ...children) {
-  const element = document.createElement(tag);
+  const element = typeof tag === 'string' ? document.createElement(tag) : tag;
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
   element.append(...children.flat().filter((child) => child !== false && child !== null && child !== undefined));
   return element;

@@ -1,6 +1,14 @@
-import { type Html, html, type ScenarioResult } from '#server';
+import { type Html, html, type ScenarioResult, type Trace, traceOf } from '#server';
+import { pack } from './pack.js';
+
+/** The page's script draws a view when it first comes into sight. */
+export function traceView(trace: Trace): Html {
+  return html`<div class="view" data-trace="${pack(trace)}">
+    <p class="muted">The timeline and the row map need JavaScript.</p>
+  </div>`;
+}
 
 /** A scenario's timeline and row map, for the body of an `htmlPage`. It keeps no hold on the source. */
-export function scenarioView({ report }: ScenarioResult): Html {
-  return html`<div class="view" data-name="${report.name}"></div>`;
+export function scenarioView(result: ScenarioResult): Html {
+  return traceView(traceOf(result));
 }

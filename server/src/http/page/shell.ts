@@ -16,7 +16,8 @@ const joined = (files: URL[]): string => files.map((file) => readFileSync(file, 
 
 /** A page that needs no other file. Its policy lets no script run but its own, and its icon spares a request. */
 export function pageShell({ title, body, styles, scripts }: PageParts): string {
-  const script = joined([serverAsset('dom.js'), ...scripts]);
+  // Joined, the scripts share one scope, which takes the place of their imports.
+  const script = joined([serverAsset('dom.js'), ...scripts]).replace(/^import [^;]+;\n/gm, '');
   const digest = createHash('sha256').update(script).digest('base64');
   const policy = `default-src 'none'; script-src 'sha256-${digest}'; style-src 'unsafe-inline'; img-src data:; connect-src 'self'`;
   return html`<!doctype html>

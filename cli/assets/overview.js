@@ -1,0 +1,34 @@
+import { el, formatCount } from '../../server/assets/dom.js';
+import { MARKS, svg } from './marks.js';
+
+const BARS = 250;
+const HEIGHT = 100;
+/** One wrong row among hundreds must still show. */
+const LOWEST = 20;
+
+function barsOf(cells) {
+  const wrong = new Array(BARS).fill(0);
+  for (const [index, { state }] of cells.entries()) {
+    if (MARKS[state].wrong) wrong[Math.floor((index * BARS) / cells.length)]++;
+  }
+  const height = (count) => Math.max(LOWEST, Math.min(HEIGHT, (HEIGHT * count * BARS) / cells.length));
+  return wrong.map((count, bar) => (count > 0 ? `M${bar} ${HEIGHT}v${-height(count)}h1V${HEIGHT}z` : '')).join('');
+}
+
+/** All the rows as one strip, for a map too long to draw at once. A bar's height is the share of wrong rows. */
+export function drawOverview(cells, { from, to }, choose) {
+  const scale = BARS / cells.length;
+  const strip = svg(
+    'svg',
+    { class: 'overview', viewBox: `0 0 ${BARS} ${HEIGHT}`, preserveAspectRatio: 'none', 'aria-hidden': true },
+    svg('path', { class: 'bars', d: barsOf(cells) }),
+    svg('rect', { class: 'chosen', x: from * scale, width: (to - from) * scale, height: HEIGHT }),
+  );
+  strip.addEventListener('click', ({ clientX }) => {
+    const { left, width } = strip.getBoundingClientRect();
+    choose(Math.floor(((clientX - left) / width) * cells.length));
+  });
+  const [first, last, all] = [from + 1, to, cells.length].map(formatCount);
+  const caption = `The strip is all ${all} rows, with bars where rows are wrong. Its frame, rows ${first} to ${last}, is drawn below.`;
+  return [el('p', { class: 'muted' }, caption), strip];
+}

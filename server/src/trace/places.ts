@@ -1,0 +1,48 @@
+import { compareIds } from '#shared';
+import { SORT_KEYS } from '../api/listing.js';
+import { type Order, readOrder } from '../api/query.js';
+import type { Entry } from '../source/journal.js';
+import type { Version } from '../source/log.js';
+import type { Source } from '../source/source.js';
+import { type Span, seqsOf } from '../source/spans.js';
+
+/** Every version of every row, in the order in which the client was paging. A place is an index in that order. */
+export class Places {
+  readonly order: Order;
+  readonly versions: Version[];
+  private readonly bySeq: Int32Array;
+
+  constructor({ log, journal, profile }: Source) {
+    this.order = journal.entries.findLast((it) => it.query)?.query?.order ?? readOrder(new Map(), profile);
+    const key = SORT_KEYS[this.order.by];
+    const sign = this.order.descending ? -1 : 1;
+    this.versions = log.versions.toSorted((a, b) => (key(a) - key(b) || compareIds(a.id, b.id)) * sign);
+    this.bySeq = new Int32Array(log.length + 1);
+    for (const [place, { seq }] of this.versions.entries()) this.bySeq[seq] = place;
+  }
+
+  of({ seq }: Pick<Version, 'seq'>): number {
+    return this.bySeq[seq] as number;
+  }
+
+  /** The places of a page's rows, as ascending runs of neighbours. */
+  onPage({ versions }: Entry): Span[] {
+    const spans: Span[] = [];
+    for (const place of Int32Array.from(seqsOf(versions), (seq) => this.of({ seq })).sort()) {
+      const open = spans.at(-1);
+      if (open && place <= open[1] + 1) open[1] = place;
+      else spans.push([place, place]);
+    }
+    return spans;
+  }
+
+  /** The furthest place that a request took the client to: past all of them at the end of a listing, or -1. */
+  reachOf(entry: Entry): number {
+    const { delivered, query, hasMore } = entry;
+    if (!delivered || !query) return -1;
+    // The end of a window with an upper bound is not the end of the rows.
+    if (!hasMore && !query.bounds.some(({ filter }) => filter.op.startsWith('l'))) return this.versions.length;
+    if (query.order.by !== this.order.by || query.order.descending !== this.order.descending) return -1;
+    return this.onPage(entry).at(-1)?.[1] ?? -1;
+  }
+}

@@ -1,0 +1,93 @@
+import { clip, printable, stringifyJson } from '#shared';
+import type { Order } from '../api/query.js';
+import type { ScenarioResult } from '../check/run-scenario.js';
+import type { Entry } from '../source/journal.js';
+import type { Version } from '../source/log.js';
+import type { Batch, Source } from '../source/source.js';
+import { firstIndex } from '../source/view.js';
+import { failureOf } from '../verdict/explanation.js';
+import type { Finding } from '../verdict/report.js';
+import { headline } from '../verdict/words.js';
+import { Places } from './places.js';
+import { wrongRows } from './wrong-rows.js';
+
+/** Values cannot be packed as tightly as ids, so only the first rows of a finding carry theirs. */
+const ROWS_WITH_VALUES = 100;
+
+/** What happened in a scenario, as flat tables. Versions are named by their index in `versions`, their place. */
+export interface Trace {
+  runs: number;
+  /** The runs up to this one had their output judged. */
+  judged: number;
+  order: Order;
+  findings: (Pick<Finding, 'kind' | 'severity' | 'cause' | 'run' | 'request'> & { headline: string })[];
+  /** Writes that happened together. `after` is the request of their run that they followed, or 0. */
+  batches: { run: number; after: number }[];
+  tables: {
+    /** Only a row's first version has the id. `previous` is -1 there. */
+    versions: { id: string; previous: number; op: Version['op']; tick: number; batch: number }[];
+    requests: ReturnType<typeof requestOf>[];
+    /** The versions that were on each request's page. */
+    spans: { request: number; first: number; last: number }[];
+    /** `request` brought the row, or should have. It is 0 where there is none. */
+    wrong: { finding: number; place: number; request: number; values: string }[];
+  };
+}
+
+const shown = (text: string, length: number): string => printable(clip(text, length));
+
+function requestOf(entry: Entry) {
+  const { request, run, attempt, method, url, status, fault, delivered, rows, hasMore, query, error } = entry;
+  const failed = !delivered && (query !== undefined || error !== null);
+  const answer = delivered ? (hasMore ? 'more' : 'end') : failed ? 'failed' : 'side';
+  const failure = failed ? printable(failureOf(entry)) : '';
+  const asked = printable(`${method} ${url}`);
+  return { request, run, attempt, asked, status: status ?? 0, fault: fault ?? '', answer, failure, rows };
+}
+
+function batchOf({ run, to }: Batch, { journal }: Source): Trace['batches'][number] {
+  const before = journal.entries.findLast((entry) => entry.logLength < to);
+  return { run, after: before?.run === run ? before.request : 0 };
+}
+
+function versionsOf(places: Places, { batches }: Source): Trace['tables']['versions'] {
+  return places.versions.map(({ id, previous, op, stamp, seq }) => ({
+    id: previous ? '' : shown(String(id), 200),
+    previous: previous ? places.of(previous) : -1,
+    op,
+    tick: stamp.tick,
+    batch: firstIndex(0, batches.length, (index) => (batches[index] as Batch).to >= seq),
+  }));
+}
+
+function wrongOf(findings: Finding[], source: Source, places: Places): Trace['tables']['wrong'] {
+  return findings.flatMap((it, finding) =>
+    wrongRows(it, source, places).map(({ version, entry }, index) => ({
+      finding,
+      place: places.of(version),
+      request: entry?.request ?? 0,
+      values: index < ROWS_WITH_VALUES ? shown(stringifyJson(source.log.rowOf(version)), 600) : '',
+    })),
+  );
+}
+
+export function traceOf({ source, report: { runs, findings }, error }: ScenarioResult): Trace {
+  const places = new Places(source);
+  const { entries } = source.journal;
+  return {
+    runs,
+    judged: error || findings.some(({ kind }) => kind === 'stuck') ? runs - 1 : runs,
+    order: places.order,
+    findings: findings.map((it) => {
+      const { kind, severity, cause, run, request } = it;
+      return { kind, severity, cause, run, request, headline: headline(it) };
+    }),
+    batches: source.batches.map((batch) => batchOf(batch, source)),
+    tables: {
+      versions: versionsOf(places, source),
+      requests: entries.map(requestOf),
+      spans: entries.flatMap((it) => places.onPage(it).map(([first, last]) => ({ request: it.request, first, last }))),
+      wrong: wrongOf(findings, source, places),
+    },
+  };
+}
