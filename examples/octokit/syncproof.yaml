@@ -1,0 +1,11 @@
+version: 1
+preset: github
+command: node sync.js {url} {dir}/issues.json
+output: "{dir}/issues.json"
+env:
+  GITHUB_TOKEN: example
+# cured.js has none of these.
+knownFailures:
+  truncated-body: Octokit takes a cut body for an empty page, and goes on to the next.
+  stalled-body: The same, when the connection is reset in the middle of a body.
+  bad-200: Octokit takes an empty 200 for the end of the list.
