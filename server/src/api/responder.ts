@@ -118,7 +118,7 @@ export class Responder {
       const served = page.listing.slice(0, hasFailed(call) ? page.start : page.end);
       source.write(call.writes, { served, unserved: page.listing.slice(served.length) });
       // Real time must pass the write, or a client that marks its place by its own clock would get away with it.
-      reply.waitMs = source.timeline.unsettledMs();
+      reply.waitMs = source.timeline.unsettledMs(true);
     }
     return { reply, entry, page };
   }

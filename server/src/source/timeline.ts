@@ -57,10 +57,13 @@ export class Timeline {
     return this.wall ? this.clock.now() : (this.head?.time ?? FIRST_TIME - DAY) + HOUR;
   }
 
-  /** How long until a client that asks for rows "up to now" is given the newest write. */
-  unsettledMs(): number {
+  /**
+   * How long until a client that asks for rows "up to now" is given the newest write. With `past`, until its
+   * clock reads later than that write, at the API's precision.
+   */
+  unsettledMs(past = false): number {
     if (!this.wall || !this.head) return 0;
-    const exclusive = this.profile.filters.some((filter) => filter.op === 'lt');
+    const exclusive = past || this.profile.filters.some((filter) => filter.op === 'lt');
     const wait = this.head.time + (exclusive ? this.unit : 1) - this.clock.now();
     // Rows that a user dated far ahead are not worth waiting for.
     return wait > MINUTE ? 0 : Math.max(0, wait);

@@ -29,12 +29,15 @@ function explainNotKept({ deliveries, first, rows, pages }: Evidence): Explanati
   const sent = `Request ${request} delivered ${what} whole`;
   if (first.kind === 'corrupted') return { request, message: `${sent}.` };
 
+  const senders = new Set(rows.map((row) => deliveries.notKeptFrom(row)));
   const resumed = pages.find((it) => it.request > request && !sameAttempt(it, entry));
-  if (resumed?.run === entry.run) {
+  // The marker is to blame only where the losses run up to the end of an attempt, and the last attempt has none.
+  const lastSent = pages.findLast((it) => it.delivered && sameAttempt(it, entry));
+  const lostAtTheEnd = senders.has(lastSent) && ![...senders].some((it) => it && sameAttempt(it, pages.at(-1) ?? it));
+  if (resumed?.run === entry.run && lostAtTheEnd) {
     const message = `${sent}, but that attempt ended before storing it. The next began past it, with request ${resumed.request}.`;
     return { request, mistake: 'marker-ahead-of-rows', message };
   }
-  const senders = new Set(rows.map((row) => deliveries.notKeptFrom(row)));
   if (!entry.hasMore && senders.size === 1 && rows.length === entry.rows && first.kind === 'missing') {
     const message = `Request ${request} was the last page. None of its ${plural(entry.rows, 'row')} was stored.`;
     return { request, mistake: 'dropped-last-page', message };
@@ -46,7 +49,8 @@ function explainNotKept({ deliveries, first, rows, pages }: Evidence): Explanati
   return { request, message: `${sent}, but it is not in the output.${repeats(senders.size - 1)}` };
 }
 
-function explainLost({ deliveries, first, rows, pages }: Evidence): Explanation {
+function explainLost(evidence: Evidence): Explanation {
+  const { deliveries, first, rows, pages } = evidence;
   const entry = deliveries.failedIn(first.version) as Entry;
   const { request } = entry;
   const failed = `Request ${request} ${failureOf(entry)}, with ${first.version.id} on its page.`;
@@ -54,6 +58,10 @@ function explainLost({ deliveries, first, rows, pages }: Evidence): Explanation 
   if (!next) {
     const message = `${failed} The client asked for nothing more, and claimed to be complete.`;
     return { request, mistake: 'took-failure-for-end', message };
+  }
+  if (!sameAttempt(entry, next)) {
+    const { message, mistake } = explainUnserved(evidence);
+    return { request, mistake, message: `${failed} It was not asked for again after the restart. ${message}` };
   }
   const again = repeats(new Set(rows.map((row) => deliveries.failedIn(row.version))).size - 1);
   const message = `${failed} Request ${next.request} (${next.url}) did not ask for it again, nor did any later one.${again}`;

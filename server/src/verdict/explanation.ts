@@ -1,10 +1,13 @@
 import { formatCount } from '#shared';
+import type { Query } from '../api/query.js';
 import type { Entry } from '../source/journal.js';
 import type { Version } from '../source/log.js';
 import type { Source } from '../source/source.js';
 import type { Deliveries } from './deliveries.js';
 import type { WrongRow } from './inspect.js';
 import type { Mistake } from './report.js';
+
+export type Asked = Entry & { query: Query };
 
 export interface Explanation {
   request: number | null;

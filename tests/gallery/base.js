@@ -1,0 +1,98 @@
+// A correct client, in steps small enough that a design or a mistake can replace one. It shares no code with syncproof.
+import { appendFileSync, existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { get } from 'node:http';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { parse, stringify } from 'lossless-json';
+
+export const OUTPUT = join(process.env.SYNCPROOF_DIR ?? '.', 'records.jsonl');
+const MARKER = join(process.env.SYNCPROOF_DIR ?? '.', 'marker.json');
+
+export const lines = (records) => records.map((record) => `${stringify(record)}\n`).join('');
+
+export function replaceFile(file, text) {
+  writeFileSync(`${file}.tmp`, text);
+  renameSync(`${file}.tmp`, file);
+}
+
+export function heldIds() {
+  const text = existsSync(OUTPUT) ? readFileSync(OUTPUT, 'utf8') : '';
+  return new Set(text.split('\n').flatMap((line) => (line ? [JSON.parse(line).id] : [])));
+}
+
+export const base = {
+  path: '/readings',
+  limitParam: 'limit',
+  tries: 4,
+  start: {},
+
+  encode: (params) => new URLSearchParams(params).toString(),
+  decode: (chunks) => Buffer.concat(chunks).toString(),
+  parse: (text) => parse(text),
+  waitFor: (retryAfter) => (/^\d+$/.test(retryAfter) ? retryAfter * 1000 : Date.parse(retryAfter) - Date.now()),
+
+  async call(params) {
+    const url = `${process.env.SYNCPROOF_URL}${this.path}?${this.encode({ [this.limitParam]: this.limit, ...params })}`;
+    const response = await new Promise((resolve, reject) => get(url, resolve).on('error', reject));
+    const chunks = [];
+    response.on('data', (chunk) => chunks.push(chunk));
+    await new Promise((resolve, reject) => response.on('end', resolve).on('error', reject));
+    return { status: response.statusCode, headers: response.headers, text: this.decode(chunks) };
+  },
+
+  pageOf({ status, headers, text }) {
+    if (status !== 200) throw Object.assign(new Error(`status ${status}`), { status, headers });
+    return this.checked(this.parse(text), headers);
+  },
+
+  checked(page) {
+    if (Array.isArray(page.records) && typeof page.next === 'string' && 'has_more' in page) return page;
+    throw new Error('not a page');
+  },
+
+  /** Returning a page from either of these swallows the error. */
+  onError() {},
+  onGiveUp(error) {
+    throw error;
+  },
+
+  async fetchPage(marker) {
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return this.pageOf(await this.call(marker));
+      } catch (error) {
+        const swallowed = this.onError(error, marker);
+        if (swallowed) return swallowed;
+        if (attempt >= this.tries) return this.onGiveUp(error, marker);
+        const retryAfter = error.headers?.['retry-after'];
+        await setTimeout(retryAfter ? this.waitFor(retryAfter) || 0 : 5);
+      }
+    }
+  },
+
+  markerAfter: (page, marker) => (page.next ? { cursor: page.next } : marker),
+  isLast: (page) => !page.has_more,
+  loadMarker() {
+    return existsSync(MARKER) ? JSON.parse(readFileSync(MARKER, 'utf8')) : this.start;
+  },
+  saveMarker: (marker) => replaceFile(MARKER, JSON.stringify(marker)),
+  publish: (records) => appendFileSync(OUTPUT, lines(records)),
+
+  async commit(page, marker) {
+    this.publish(page.records);
+    this.saveMarker(marker, page);
+  },
+
+  async finish() {},
+
+  async run() {
+    let marker = this.loadMarker();
+    for (let last = false; !last; ) {
+      const page = await this.fetchPage(marker);
+      marker = this.markerAfter(page, marker);
+      last = this.isLast(page);
+      await this.commit(page, marker);
+    }
+    await this.finish();
+  },
+};

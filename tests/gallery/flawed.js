@@ -1,0 +1,266 @@
+import { writeFileSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
+import { base, heldIds, lines, OUTPUT } from './base.js';
+import { CORRECT, github } from './correct.js';
+
+const tuple = CORRECT['explicit-tuple'];
+const END = { records: [], has_more: false };
+const endOn = (isEnd) => ({ ...base, onError: (error) => (isEnd(error) ? END : undefined) });
+
+const markerFirst = (gapMs) => ({
+  ...base,
+  async commit(page, marker) {
+    this.saveMarker(marker);
+    if (gapMs) await setTimeout(gapMs);
+    this.publish(page.records);
+  },
+});
+
+/**
+ * Each is a correct client with one mistake. `caught` gives, for the scenarios that are there to catch it, the kind and
+ * the cause of the first finding, and the mistake that it must name.
+ */
+export const FLAWED = {
+  'tick-only': {
+    does: 'Resumes from the last tick, without its id',
+    client: {
+      ...tuple,
+      markerAfter: ({ records }, old) => (records.length ? { after_tick: String(records.at(-1).tick) } : old),
+    },
+    caught: { 'tied-ticks': 'missing never-served tick-without-id' },
+  },
+  'saves-the-tick': {
+    does: 'Pages by cursor, but saves only the last tick',
+    client: {
+      ...base,
+      saveMarker: (_, { records }) => records.length && base.saveMarker({ after_tick: String(records.at(-1).tick) }),
+    },
+    caught: { 'ties-across-runs': 'missing lost-in-transit tick-without-id' },
+  },
+  'period-marker': {
+    does: 'Asks for periods after the last one that it holds',
+    client: {
+      ...base,
+      markerAfter: (page, marker) => ({ ...marker, cursor: page.next }),
+      saveMarker(marker, page) {
+        if (page.records.length)
+          this.period = [this.period ?? '', ...page.records.map((it) => it.period)].sort().at(-1);
+        base.saveMarker(page.has_more || !this.period ? marker : { after_period: this.period });
+      },
+    },
+    caught: { 'meter-year': 'missing never-served event-time-filter' },
+  },
+  'marker-from-a-later-look': {
+    does: 'After the last page, saves the `head_tick` of one more call',
+    client: {
+      ...base,
+      async finish() {
+        this.saveMarker({ after_tick: String((await this.fetchPage({})).head_tick) });
+      },
+    },
+    caught: { 'writes-during-run': 'stale never-served' },
+  },
+  'reset-is-the-end': {
+    does: 'Leaves its loop on a network error',
+    client: endOn((error) => error.code === 'ECONNRESET'),
+    caught: {
+      'dropped-calls': 'missing lost-in-transit took-failure-for-end',
+      'truncated-body': 'missing lost-in-transit took-failure-for-end',
+      'stalled-body': 'missing lost-in-transit took-failure-for-end',
+    },
+  },
+  '429-is-the-end': {
+    does: 'Leaves its loop on a 429',
+    client: endOn((error) => error.status === 429),
+    caught: { 'rate-limit': 'missing lost-in-transit took-failure-for-end' },
+  },
+  '5xx-is-the-end': {
+    does: 'Leaves its loop on a server error',
+    client: endOn((error) => error.status >= 500),
+    caught: { 'server-errors': 'missing lost-in-transit took-failure-for-end' },
+  },
+  '401-is-the-end': {
+    does: 'Leaves its loop on a 401',
+    client: endOn((error) => error.status === 401),
+    caught: { 'token-expiry': 'missing lost-in-transit took-failure-for-end' },
+  },
+  'records-or-empty': {
+    does: 'Reads a missing records key as an empty list',
+    client: { ...base, checked: (page) => base.checked({ records: [], ...page }) },
+    caught: { 'bad-200': 'missing lost-in-transit skipped-failed-page' },
+  },
+  'stops-at-a-short-page': {
+    does: 'Takes a page below its limit for the last',
+    client: {
+      ...base,
+      isLast(page) {
+        return page.records.length < this.limit;
+      },
+    },
+    caught: {
+      'short-page': 'missing never-served stopped-at-short-page',
+      'capped-limit': 'missing never-served stopped-at-short-page',
+    },
+  },
+  'stops-at-an-empty-page': {
+    does: 'Takes an empty page for the last',
+    client: { ...base, isLast: (page) => page.records.length === 0 },
+    caught: { 'empty-page': 'missing never-served stopped-at-empty-page' },
+  },
+  'loses-a-full-last-batch': {
+    does: 'Flushes its last batch only if it is not full',
+    client: {
+      ...base,
+      async commit(page, marker) {
+        if (page.has_more || page.records.length % this.limit) this.publish(page.records);
+        this.saveMarker(marker);
+      },
+    },
+    caught: { 'exact-last-page': 'missing served-not-kept dropped-last-page' },
+  },
+  'needs-a-last-row': {
+    does: 'Reads the last row of a page that has none',
+    client: {
+      ...tuple,
+      markerAfter: ({ records }) => ({ after_tick: String(records.at(-1).tick), after_id: records.at(-1).id }),
+    },
+    caught: { 'empty-source': 'stuck' },
+  },
+  'overwrites-its-output': {
+    does: 'Opens its output for writing, not appending',
+    client: {
+      ...base,
+      loadMarker() {
+        writeFileSync(OUTPUT, '');
+        return base.loadMarker();
+      },
+    },
+    caught: { 'empty-source': 'missing removed' },
+  },
+  'insert-or-ignore': {
+    does: 'Skips rows whose id it holds',
+    client: {
+      ...base,
+      publish(records) {
+        const held = heldIds();
+        base.publish(records.filter((it) => it.deleted || !held.has(it.id)));
+      },
+    },
+    caught: { 'updates-between-runs': 'stale served-not-kept ignored-update' },
+  },
+  'filters-out-tombstones': {
+    does: 'Drops deleted rows in place of applying them',
+    client: { ...base, publish: (records) => base.publish(records.filter((it) => !it.deleted)) },
+    caught: { 'soft-deletes': 'undeleted served-not-kept ignored-tombstone' },
+  },
+  'raw-cursor': {
+    does: 'Puts the cursor in the URL without encoding it',
+    client: {
+      ...base,
+      encode: (params) =>
+        Object.entries(params)
+          .map((pair) => pair.join('='))
+          .join('&'),
+    },
+    caught: { 'opaque-cursor': 'stuck' },
+  },
+  'retry-after-as-a-number': {
+    does: 'Reads `Retry-After` only as seconds',
+    client: { ...base, waitFor: (retryAfter) => Number(retryAfter) * 1000 },
+    flags: ['--strict'],
+    caught: { 'retry-after-date': 'impolite' },
+  },
+  'replaces-with-a-part': {
+    does: 'A full reload that keeps what it has when retries run out',
+    client: { ...CORRECT['full-reload'], onGiveUp: () => END },
+    caught: { outage: 'missing removed replaced-with-partial' },
+  },
+  'marker-then-slow-write': {
+    does: 'Saves its marker, works for 100 ms, then stores the rows',
+    client: markerFirst(100),
+    caught: { 'killed-mid-run': 'missing served-not-kept marker-ahead-of-rows' },
+  },
+  'marker-then-write': {
+    does: 'Saves its marker and stores the rows at once after it',
+    client: markerFirst(0),
+    caught: { 'publish-fails': 'missing served-not-kept marker-ahead-of-rows' },
+  },
+  'swallows-write-errors': {
+    does: 'Logs a failed write and goes on',
+    client: {
+      ...base,
+      publish(records) {
+        try {
+          base.publish(records);
+        } catch (error) {
+          console.error(error.message);
+        }
+      },
+    },
+    caught: { 'publish-fails': 'missing served-not-kept' },
+  },
+  'numbers-as-doubles': {
+    does: 'Parses every number as a double',
+    client: { ...base, parse: JSON.parse },
+    caught: { 'hard-values': 'corrupted served-not-kept' },
+  },
+  'decodes-each-chunk': {
+    does: 'Turns each chunk of a body into text on its own',
+    client: { ...base, decode: (chunks) => chunks.join('') },
+    caught: { 'hard-values': 'corrupted served-not-kept' },
+  },
+  'casts-ids': {
+    does: 'Stores ids that look like numbers as numbers',
+    client: {
+      ...base,
+      publish: (records) => base.publish(records.map((it) => ({ ...it, id: Number(it.id) || it.id }))),
+    },
+    caught: { 'hard-values': 'missing served-not-kept' },
+  },
+  'stops-at-a-known-row': {
+    does: 'Takes a row that it has just seen for the end of the news',
+    client: {
+      ...base,
+      seen: new Set(),
+      isLast({ records, has_more }) {
+        const known = records.some((it) => this.seen.has(`${it.id} ${it.tick}`));
+        for (const it of records) this.seen.add(`${it.id} ${it.tick}`);
+        return known || !has_more;
+      },
+    },
+    caught: { 'duplicate-delivery': 'missing never-served stopped-early' },
+  },
+  'trusts-the-cursor': {
+    does: 'Relies on promises that a weak source does not make',
+    client: base,
+    caught: {
+      'late-commit': 'missing never-served',
+      'same-tick-write': 'missing never-served',
+      'silent-update': 'stale never-served',
+      'hard-deletes': 'undeleted never-served',
+      'unstable-ties': 'missing never-served',
+      'cursor-expiry': 'stuck',
+      'repeating-last-page': 'stuck',
+      'result-window': 'stuck',
+    },
+  },
+  'trusts-page-numbers': {
+    does: 'Lists once by page number while rows are deleted',
+    client: github,
+    flags: ['--preset', 'github'],
+    caught: { 'offset-drift': 'missing never-served shifted-pages' },
+  },
+  'own-clock-marker': {
+    does: 'Saves the time at which its run ended as `since`',
+    client: {
+      ...github,
+      loadMarker: () => ({ page: 1, ...base.loadMarker() }),
+      async finish() {
+        writeFileSync(OUTPUT, lines(this.listed), { flag: 'a' });
+        this.saveMarker({ since: new Date().toISOString() });
+      },
+    },
+    flags: ['--preset', 'github'],
+    caught: { 'writes-during-run': 'missing never-served own-clock-marker' },
+  },
+};
