@@ -1,6 +1,26 @@
 import { Router } from 'express';
-import type { Sources } from './sources.js';
+import { originOf } from './data-routes.js';
+import { openApiDocument } from './openapi/document.js';
+import { endpointsOf } from './page/endpoints.js';
+import { homePage } from './page/home.js';
+import { DEFAULT_SOURCE, type Sources } from './sources.js';
 
-export function pageRoutes(_sources: Sources): Router {
-  return Router();
+/** What a browser asks for of its own accord. Answered here, it stays out of the journal and the rate limit. */
+const BROWSERS_OWN = ['/favicon.ico', '/apple-touch-icon{*rest}', '/.well-known/appspecific/{*rest}'];
+
+export function pageRoutes(sources: Sources): Router {
+  const source = sources.get(DEFAULT_SOURCE);
+  const apiHasRoot = endpointsOf(source.profile).some(({ method, path }) => method === 'GET' && path === '/');
+  return Router()
+    .get('/', (request, response, next) => {
+      // An API that answers at the root keeps it, except when a person opens it in a browser.
+      if (apiHasRoot && request.headers['sec-fetch-mode'] !== 'navigate') return next();
+      response.type('html').send(homePage(source, originOf(request)));
+    })
+    .get('/openapi.json', (request, response) => {
+      response.json(openApiDocument(source.profile, originOf(request)));
+    })
+    .get(BROWSERS_OWN, (_request, response) => {
+      response.status(204).end();
+    });
 }

@@ -13,20 +13,19 @@ export interface Blamed {
   entry: Entry | undefined;
 }
 
-/**
- * Finds the first request that went past a version without it, from when it was written. Versions must be asked for in
- * order of place: the search then goes on from where it last ended, and all of them cost one pass.
- */
+/** Finds the request from which on a run was past a version for good, among those made since it was written. */
 function passerFinder(entries: Entry[], places: Places): (version: Version) => Entry | undefined {
-  const reaches = entries.map((entry) => places.reachOf(entry));
-  const searched = new Map<number, number>();
+  const pages = entries.map((entry) => ({ entry, reach: places.reachOf(entry) })).filter(({ reach }) => reach >= 0);
+  // A client that starts again falls back. Taking the least of what follows makes the reaches rise, for a binary search.
+  let least = Number.POSITIVE_INFINITY;
+  for (const page of pages.toReversed()) page.reach = least = Math.min(least, page.reach);
   return (version) => {
     if (version.op === 'purge' && places.order.by !== 'seq') return undefined;
-    const since = firstIndex(0, entries.length, (index) => (entries[index] as Entry).logLength >= version.seq);
-    let at = searched.get(since) ?? since;
-    while (at < entries.length && (reaches[at] as number) < places.of(version)) at++;
-    searched.set(since, at);
-    return entries[at];
+    const isPast = (index: number): boolean => {
+      const { entry, reach } = pages[index] as (typeof pages)[number];
+      return entry.logLength >= version.seq && reach >= places.of(version);
+    };
+    return pages[firstIndex(0, pages.length, isPast)]?.entry;
   };
 }
 
@@ -41,7 +40,10 @@ export function wrongRows({ kind, cause, run, ids }: Finding, source: Source, pl
 
   const entries = journal.entries.filter((entry) => entry.run <= run);
   const deliveries = new Deliveries(entries, log.length);
-  const passer = passerFinder(entries, places);
+  const passer = passerFinder(
+    entries.filter((entry) => entry.run === run),
+    places,
+  );
   const entryOf = (version: Version): Entry | undefined => {
     if (cause === 'never-served') return passer(version);
     if (cause === 'lost-in-transit') return deliveries.failedIn(version);

@@ -1,0 +1,65 @@
+import { isRow, type Profile, type Row, withPath } from '#shared';
+import type { Feed } from '../../api/routes.js';
+import type { Endpoint } from '../page/endpoints.js';
+import { PROBLEM, ref } from './schemas.js';
+
+const MEDIA = { json: 'application/json', form: 'application/x-www-form-urlencoded' };
+
+/** Turns a tree of members into the schema of an object. A leaf is the name of a schema in `leaves`. */
+function objectSchema(tree: Row, leaves: Record<string, object>): object {
+  const members = Object.entries(tree).map(([name, it]) => [
+    name,
+    isRow(it) ? objectSchema(it, leaves) : leaves[String(it)],
+  ]);
+  return { type: 'object', properties: Object.fromEntries(members) };
+}
+
+function pageSchema(feed: Feed, { response: { extra, ...paths }, paging }: Profile): object {
+  const records = { type: 'array', items: ref(feed === 'rows' ? 'Row' : 'Change') };
+  if (!paths.records) return records;
+  const marker = paging.kind === 'cursor' ? ['string'] : ['string', 'number'];
+  const leaves = {
+    records,
+    next: { type: paging.lastNext === 'null' ? [...marker, 'null'] : marker, description: 'Where to go on from.' },
+    hasMore: { type: 'boolean', description: 'False on the last page.' },
+    total: { type: 'integer', description: 'The rows of the whole listing.' },
+    head: { type: 'integer', description: 'The newest tick at the source.' },
+  };
+  let tree: Row = {};
+  for (const [leaf, path] of Object.entries(paths)) if (path) tree = withPath(tree, path, leaf);
+  return objectSchema(tree, leaves);
+}
+
+function inputsOf({ method, path, parameters }: Endpoint, { body }: Profile): object {
+  const segments = [...path.matchAll(/\{([^}]+)\}/g)].map(([, name]) => ({
+    name,
+    in: 'path',
+    required: true,
+    description: 'Any value.',
+    schema: { type: 'string' },
+  }));
+  if (method === 'GET' || parameters.length === 0) {
+    return { parameters: [...segments, ...parameters.map((it) => ({ ...it, in: 'query' }))] };
+  }
+  const properties = Object.fromEntries(
+    parameters.map(({ name, description, schema }) => [name, { ...schema, description }]),
+  );
+  return {
+    parameters: segments,
+    requestBody: { content: { [MEDIA[body]]: { schema: { type: 'object', properties } } } },
+  };
+}
+
+export function sourceOperation(endpoint: Endpoint, profile: Profile): object {
+  const { summary, feed, status } = endpoint;
+  const { auth, errors } = profile;
+  const schema = feed ? pageSchema(feed, profile) : {};
+  const refusal = errors ? { ...PROBLEM, content: { [MEDIA.json]: {} } } : PROBLEM;
+  return {
+    tags: ['source'],
+    summary,
+    ...(feed && auth.type !== 'none' && { security: [...(auth.optional ? [{}] : []), { sourceToken: [] }] }),
+    ...inputsOf(endpoint, profile),
+    responses: { [status]: { description: summary, content: { [MEDIA.json]: { schema } } }, default: refusal },
+  };
+}
