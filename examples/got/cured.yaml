@@ -9,6 +9,7 @@ api:
     - { param: updated_since, field: updated_at, op: gte }
   auth: { type: header, header: x-api-key }
   rateLimit: retry-after
+  clock: wall
 data: orders.csv
 command: node cured.js {url} {dir}/orders.json
 output: "{dir}/orders.json"
