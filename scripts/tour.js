@@ -23,7 +23,7 @@ function printVerdict(report) {
 async function correctClient({ url, source }) {
   console.log(`1. A source at ${url} holds ${plural(source.truth().length, 'meter reading')}.`);
   console.log(
-    `   It allows ${LIMIT.calls} calls a second, and drops one call in ${DROP_EVERY}. Our client syncs it.\n`,
+    `   It allows ${LIMIT.calls} calls a second at most, and drops one call in ${DROP_EVERY}. Our client syncs it.\n`,
   );
   const store = memoryStore();
   const { count, pages, calls } = await sync({ url, store, limit: PAGE_SIZE });
@@ -39,9 +39,7 @@ async function correctClient({ url, source }) {
 }
 
 async function flawedClient() {
-  console.log(
-    '2. Another client has one common flaw: it resumes from the time of its last row, the tick, without its id.',
-  );
+  console.log("2. Another client has a common flaw: it resumes from its last row's time, the tick, without the id.");
   console.log('   It reads the same rows, and no call fails.\n');
   const { result, counts } = await play({}, tickOnlyClient(PAGE_SIZE));
   console.log(`   It reports success with ${formatCount(counts.held)} rows. The verdict says what is lost, and why:`);
@@ -50,6 +48,8 @@ async function flawedClient() {
 
 const faults = [
   { fault: 'rate-limit', ...LIMIT },
+  // A slow machine may never reach the limit, so one call is refused in any case.
+  { fault: 'throttle', at: '90%' },
   { fault: 'drop', every: DROP_EVERY },
 ];
 const server = await startServer({ faults });

@@ -63,9 +63,14 @@ describe('paging', () => {
   });
 
   test('an empty source gives no pages, and leaves the cursor at (-1, "")', async () => {
-    const { url } = server.createSource({ scenario: 'empty-source' });
-    const start = await (await fetch(`${url}/readings?after_tick=-1&after_id=`)).json();
-    expect(await sync({ url, store: memoryStore() })).toMatchObject({ pages: 0, count: 0, cursor: start.next });
+    const source = server.createSource({ scenario: 'empty-source' });
+    const { pages, count, cursor } = await sync({ url: source.url, store: memoryStore() });
+    expect([pages, count]).toEqual([0, 0]);
+    // A cursor is opaque, so its position shows in the page that it brings once there are rows.
+    await source.advance();
+    const page = async (query) => (await fetch(`${source.url}/readings?${new URLSearchParams(query)}`)).json();
+    const first = await page({ cursor });
+    expect([first.records[0].id, first]).toEqual(['A001:2026-01', await page({ after_tick: -1, after_id: '' })]);
   });
 });
 

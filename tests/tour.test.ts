@@ -9,7 +9,7 @@ test('the tour syncs through faults, explains a loss and says what to try, with 
   const [calls, dropped, refused] = traffic.slice(1).map(Number);
   // How many calls meet the limit depends on the machine's speed.
   expect(calls).toBe(24 + dropped + refused);
-  expect(dropped).toBeGreaterThanOrEqual(3);
+  expect(Math.min(dropped, refused)).toBeGreaterThan(0);
   expect(stdout).toContain('✓ Every id and every value matches the source.');
   expect(stdout).toContain('✗ 1,200 rows missing after run 1 (never-served)');
   expect(stdout).toContain('Request 2 asked for after_tick=1, so the other 100 rows of tick 1 were never served.');

@@ -34,7 +34,7 @@ function strategyTable(strategies: StrategyFigures[]): Table {
 
 function regionTable({ regions }: StrategyFigures): Table {
   return {
-    caption: 'What is served with period: mean monthly consumption in m3',
+    caption: 'What is served after the strategy period: mean monthly consumption in m3',
     head: ['region', ...regions.map(({ region }) => region)],
     rows: [
       ['true', ...regions.map(({ truth }) => twoPlaces(truth))],
@@ -52,7 +52,7 @@ function checkTable({ stages, checks }: StrategyFigures): Table {
     return wrongIf(result.fired, `${result.fired ? 'fires' : 'ok'}${value}`);
   };
   return {
-    caption: "The pipeline's own checks with period, stage by stage",
+    caption: "The pipeline's own checks after the strategy period, stage by stage",
     head: ['stage', ...stages.map(({ name }, index) => `${index + 1} ${name}`)],
     rows: [
       ['rows out', ...stages.map(({ rows }) => rows)],

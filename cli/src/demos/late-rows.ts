@@ -44,7 +44,7 @@ async function run(): Promise<Story> {
        works until a row arrives late or is corrected.`,
       {
         caption: 'Where the two clocks part',
-        head: ['written before run', 'about', 'rows'],
+        head: ['tick (the run that it came before)', 'period', 'rows'],
         rows: writes.map(({ tick, periods, rows }) => [
           tick,
           [...new Set([periods[0], periods.at(-1)])].join(' to '),

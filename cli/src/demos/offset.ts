@@ -60,7 +60,8 @@ async function run(): Promise<Story> {
       { verdictOn: 'the client that pages by offset', result: once.result },
     ],
     cure: [
-      'Page by key: ask for what follows the last row received. That place stays put when other rows go.',
+      `Page by key: ask for what follows the last row received. That place stays put when other rows go. The row
+       ${DELETED} was read before its delete, and leaves with the next full listing.`,
       tableOf('Paging by key', byKey.figures),
       'Where the API offers only offsets, list again until two passes give the same ids.',
       tableOf('Paging by offset until two passes agree', relisted.figures),

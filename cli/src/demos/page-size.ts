@@ -44,7 +44,7 @@ async function meansOf(client: (limit: number) => DemoClient, pageSize: number):
     dropped: mean('dropped'),
     refused: mean('refused'),
     seconds: Math.round(mean('seconds')),
-    lost: mean('lost'),
+    lost: Math.round(mean('lost')),
     lostPerDrop: rounded(total('lost') / Math.max(1, total('dropped')), 1),
   };
 }

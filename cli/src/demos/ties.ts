@@ -21,13 +21,14 @@ async function run(): Promise<Story> {
     tickOnly: tickOnly.counts,
     tuple: tuple.counts,
   }));
+  const tied = trials[0]?.tuple.rows.filter(({ tick }) => tick === 1).length;
   const hiding = sizes.filter(({ tickOnly }) => tickOnly.missing === 0).map(({ pageSize }) => pageSize);
   const head = ['page size', ...sizes.map(({ pageSize }) => formatCount(pageSize))];
   return {
     figures: { sizes },
     flaw: [
       `The source is a year of meter readings, in the order in which they were written. The time of a write is its
-       tick, and all the rows of a month share one. The client remembers the tick of its last row and asks for
+       tick, and the ${tied} rows of a month share one. The client remembers the tick of its last row and asks for
        \`after_tick=N\`. When a page ends inside a tick, the rest of that tick is skipped. No call fails.`,
     ],
     loss: [

@@ -5,7 +5,9 @@ import { isWrong, numericColumns, partsOf, textOf } from './layout.js';
 import { plotSvg } from './plot.js';
 
 function paragraph(text: string): Html {
-  const pieces = text.split('`').map((piece, index) => (index % 2 ? html`<code>${piece}</code>` : piece));
+  const pieces = text
+    .split('`')
+    .map((piece, index) => (index % 2 ? html`<code style="display: inline-block">${piece}</code>` : piece));
   return html`<p style="max-width: 46rem; margin: 0.8em 0">${pieces}</p>`;
 }
 
@@ -30,7 +32,8 @@ function tableView(table: Table): Html {
 
 function verdictView(client: string, result: ScenarioResult): Html {
   const findings = result.report.findings.map(
-    (it) => html`<p class="bad"><strong>✗ ${headline(it)}</strong></p>${details(it).map(paragraph)}`,
+    (it) =>
+      html`<div class="finding"><strong class="bad">✗ ${headline(it)}</strong>${details(it).map(paragraph)}</div>`,
   );
   return html`<h4>The verdict on ${client}</h4>${findings}${scenarioView(result)}`;
 }
@@ -42,7 +45,7 @@ function blockView(block: Block): Content {
 }
 
 function demoView(demo: Shown): Html {
-  return html`<section id="${demo.name}">
+  return html`<section id="${demo.name}" style="margin-top: 2.5rem; border-top: 2px solid var(--line)">
     <h2>${demo.name}: ${demo.title}</h2>
     ${partsOf(demo).map(([heading, blocks]) => html`<h3>${heading}</h3>${blocks.map(blockView)}`)}
   </section>`;
@@ -52,7 +55,8 @@ export function demoPage(demos: Shown[]): string {
   const title = 'How a sync loses rows';
   const links = demos.map(({ name, title }) => html`<li><a href="#${name}">${name}</a>: ${title}</li>`);
   const origin = `Made by \`syncproof demo\`. Each figure comes from a real client that called a real server over HTTP.
-    The rows are fictional. A ✗ marks what is wrong.`;
+    The rows are fictional. A ✗ marks what is wrong. A verdict is what \`syncproof check\` says of a client: it compares
+    the rows that the client holds with the source's, and traces each difference to a request.`;
   return htmlPage(
     title,
     html`<h1>${title}</h1>
