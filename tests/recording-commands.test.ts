@@ -110,6 +110,7 @@ describe('record', () => {
     ]);
     expect(stdout).toBe('400\n302\n302');
     expect(stderr).toContain('not a general proxy');
+    expect(stderr).toContain(`leads to ${other}, which is not recorded`);
     expect(seen).toEqual([`//${host}/x Basic bWU6cEBzcw==`, `/_origin/http/${host}/x Basic bWU6cEBzcw==`]);
     expect(readFileSync(file, 'utf8')).not.toMatch(/p%40ss|bWU6/);
   });
@@ -136,7 +137,16 @@ describe('record', () => {
     async () => {
       const file = fileWith('old');
       const url = await upstream((_, res) => res.end('x '.repeat(50_000)));
-      const command = [process.execPath, BIN, 'record', '--upstream', url, '--out', file, ...script('await fetch(B)')];
+      const command = [
+        process.execPath,
+        BIN,
+        'record',
+        '--upstream',
+        url,
+        '--out',
+        file,
+        ...script('await (await fetch(B)).text()'),
+      ];
       // A limit on the size of a file fails a write partway, as a full disk does.
       const { exitCode, stderr } = await execa('sh', ['-c', 'ulimit -f 8; exec "$@"', 'sh', ...command], {
         reject: false,
@@ -196,6 +206,19 @@ describe('replay', () => {
     });
   });
 
+  test('gives cookies that a client can send back to it', async () => {
+    const { file } = await record([['/r', { headers: { 'set-cookie': 'a=1; Domain=example.test; Secure; Path=/' } }]]);
+    const client = script("console.log((await fetch(B + '/r')).headers.get('set-cookie'))");
+    expect((await syncproof(['replay', file, ...client])).stdout).toBe('a=REDACTED-secret-1; Path=/');
+  });
+
+  test('refuses a request body past the limit', async () => {
+    const client = script("console.log((await fetch(B, { method: 'POST', body: Buffer.alloc(65 * 2 ** 20) })).status)");
+    const { exitCode, stdout, stderr } = await syncproof(['replay', await recording(), ...client]);
+    expect([exitCode, stdout]).toEqual([1, '413']);
+    expect(stderr).toContain('larger than the limit of 64 MiB');
+  });
+
   test('says when its port is in use', async () => {
     const { port } = new URL(await upstream(() => {}));
     expect(await syncproof(['replay', await recording(), '--port', port, ...script('')])).toMatchObject({
@@ -249,7 +272,8 @@ test('convert redacts, and redacts further without giving a placeholder a second
   expect((await syncproof(['convert', fixture, '--out', out, '--redact', 'city'])).stdout).toContain(
     'Converted 1 exchange',
   );
-  await syncproof(['convert', out, '--out', out, '--redact', 'name,city']);
+  const { stderr } = await syncproof(['convert', out, '--out', out, '--redact', 'name,city,phoen']);
+  expect(stderr).toBe('syncproof: warning: Nothing is named "phoen", so that name redacted nothing.');
   expect(JSON.parse(readFileSync(out, 'utf8')).exchanges).toMatchObject([
     {
       request: { headers: { authorization: 'token REDACTED-secret-1' } },

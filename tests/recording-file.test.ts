@@ -78,6 +78,10 @@ describe('recording', () => {
     expect((await replayTransport(file)).unused().map(({ url }) => url)).toEqual([`${API}/slow`, `${API}/quick`]);
   });
 
+  test('refuses a wrong option before any call', () => {
+    expect(() => recordingTransport(fetch, { redact: 'phone' })).toThrow('redact: expected a list of names');
+  });
+
   test('nothing leaves the old file', async () => {
     const file = fileWith('old');
     await expect(recordingTransport(fetch).save(file)).rejects.toThrow('No request was made');
@@ -97,6 +101,7 @@ describe('a bad file gets a message with its name and the place', () => {
   test.each([
     ['cut short', v1.slice(0, 300), /line 1\d, column \d+: not valid JSON/],
     ['a damaged body', v1.replace('1.10', '1.1.0'), /line \d+, column \d+: not valid JSON/],
+    ['a comment', `// orders\n${v1}`, /line 1, column 1: not valid JSON/],
     ['a merge conflict', v1.replace('  "exchanges"', '<<<<<<< HEAD\n  "exchanges"'), /line 6, column 1/],
     [
       'a newer version',

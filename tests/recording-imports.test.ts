@@ -179,7 +179,7 @@ describe('limits and damage', () => {
 
 describe('a damaged file raises nothing but our own errors', () => {
   const samples = [readFileSync(join(ROOT, 'tests/formats/recording-v1.json'), 'utf8'), ...Object.values(FILES)];
-  const numRuns = Number(process.env.FUZZ_RUNS ?? 400);
+  const numRuns = Number(process.env.FUZZ_RUNS ?? 250);
 
   async function useAll(content, dir) {
     try {

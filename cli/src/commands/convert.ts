@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { loadRecording, saveRecording } from '#client';
 import { plural, printable } from '#shared';
-import { addRecordFlags, listSome, type RecordFlags, warn } from '../recording/flags.js';
+import { addRecordFlags, listSome, type RecordFlags, recordingOptions, warn } from '../recording/flags.js';
 
 async function convert(file: string, flags: RecordFlags & { out: string }): Promise<void> {
   const recording = await loadRecording(file);
   if (recording.warnings.length > 0) warn(listSome(recording.warnings).trimStart());
-  await saveRecording(flags.out, recording, flags);
+  await saveRecording(flags.out, recording, recordingOptions(flags));
   const count = plural(recording.exchanges.length, 'exchange');
   process.stdout.write(printable(`Converted ${count} from ${file} (${recording.format}) to ${flags.out}.\n`));
 }

@@ -33,7 +33,7 @@ export function addReplayFlags(command: Command): Command {
 }
 
 export function recordingOptions({ redact, keep }: RecordFlags, upstream?: string): RecordingOptions {
-  return { redact, keep, upstream };
+  return { redact, keep, upstream, onWarning: warn };
 }
 
 export function replayOptions({ ignoreParam }: ReplayFlags): ReplayOptions {

@@ -11,6 +11,7 @@ import {
   withoutFraming,
 } from '#client';
 import { clip, InputError, MIB, messageOf, SyncproofError } from '#shared';
+import { warn } from './flags.js';
 import type { Origins } from './origins.js';
 
 const HOST = '127.0.0.1';
@@ -68,6 +69,13 @@ function problemOf(error: unknown): TransportResponse {
   };
 }
 
+/** Where a redirect or a next link leads, if that is an absolute URL. */
+function onwardOrigin({ status, headers }: TransportResponse): string | undefined {
+  const next = /<([^<>]*)>[^<]*rel="?next/.exec(String(headers.link))?.[1];
+  const url = String(status >= 300 && status < 400 ? headers.location : next);
+  return URL.canParse(url) ? new URL(url).origin : undefined;
+}
+
 /** Puts a transport behind a loopback port. A call that fails in the transport is a real reset to the client. */
 export async function serveTransport(transport: Transport, origins: Origins, port = 0): Promise<LocalServer> {
   const refusals: string[] = [];
@@ -75,6 +83,13 @@ export async function serveTransport(transport: Transport, origins: Origins, por
   const relocate = (upstream: string): string | undefined => {
     const path = origins.pathOf(upstream);
     return path === undefined ? undefined : origin + path;
+  };
+
+  const strays = new Set<string>();
+  const warnOfStray = (stray?: string): void => {
+    if (!stray || relocate(stray) || strays.has(stray)) return;
+    strays.add(stray);
+    warn(`A redirect or link leads to ${stray}, which is not recorded. A client that follows it uses the network.`);
   };
 
   const handle = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
@@ -85,6 +100,7 @@ export async function serveTransport(transport: Transport, origins: Origins, por
       const headers = withoutFraming(request.headers as TransportResponse['headers']) as Record<string, string>;
       const body = await bodyOf(request);
       const answer = await transport({ method: String(request.method), url, headers, body, signal: gone.signal });
+      warnOfStray(onwardOrigin(answer));
       if (answer.status < 200) request.socket.resetAndDestroy();
       else send(response, relocateLinks(answer, relocate));
     } catch (error) {

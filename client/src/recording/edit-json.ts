@@ -1,3 +1,4 @@
+import { isAscii } from 'node:buffer';
 import { Token, tokenAt, tokenEnd } from './json-bytes.js';
 import type { Place } from './place.js';
 
@@ -25,9 +26,23 @@ function editToken(token: string, place: Place, edit: Edit): string {
 export function editJson(bytes: Buffer, root: Place, edit: Edit): Buffer {
   const pieces: Buffer[] = [];
   const open: { place: Place; isObject: boolean }[] = [];
+  // Slicing one string is several times quicker than decoding each token, and each row repeats the same keys.
+  const ascii = isAscii(bytes) ? bytes.toString('latin1') : undefined;
+  const plainKeys = new Set<Place>();
   let place = root;
   let expectsKey = false;
   let copied = 0;
+
+  const enterKey = (token: string): string => {
+    const object = open.at(-1)?.place ?? root;
+    place = object.child('field', token.startsWith('"') ? textOf(token) : token);
+    expectsKey = false;
+    if (plainKeys.has(place)) return token;
+    const edited = editToken(token, object.child('key', ''), edit);
+    if (edited === token) plainKeys.add(place);
+    return edited;
+  };
+
   for (let at = 0, end = 0; at < bytes.length; at = end) {
     const kind = tokenAt(bytes, at);
     end = tokenEnd(bytes, at);
@@ -40,11 +55,8 @@ export function editJson(bytes: Buffer, root: Place, edit: Edit): Buffer {
       expectsKey = false;
     } else if (kind === Token.Comma) expectsKey = Boolean(open.at(-1)?.isObject);
     else if (kind === Token.Text || kind === Token.Scalar) {
-      const token = bytes.toString('utf8', at, end);
-      const object = open.at(-1)?.place ?? root;
-      if (expectsKey) place = object.child('field', token.startsWith('"') ? textOf(token) : token);
-      const edited = editToken(token, expectsKey ? object.child('key', '') : place, edit);
-      expectsKey = false;
+      const token = ascii?.slice(at, end) ?? bytes.toString('utf8', at, end);
+      const edited = expectsKey ? enterKey(token) : editToken(token, place, edit);
       if (edited === token) continue;
       pieces.push(bytes.subarray(copied, at), Buffer.from(edited));
       copied = end;

@@ -35,6 +35,10 @@ function relinkBody(body: Buffer, relocate: Relocate): Buffer {
 
 /** Points redirects and paging links somewhere else, so that a client which follows them stays on a local server. */
 export function relocateLinks({ status, headers, body }: TransportResponse, relocate: Relocate): TransportResponse {
-  const relinked = mapHeaders(headers, (name, value) => (LINK_HEADER.test(name) ? relink(value, relocate) : value));
+  const relinked = mapHeaders(headers, (name, value) => {
+    // A client would not send such a cookie back to a loopback address over http.
+    if (name === 'set-cookie') return value.replace(/; *(domain=[^;]*|secure(?= *(;|$)))/gi, '');
+    return LINK_HEADER.test(name) ? relink(value, relocate) : value;
+  });
   return { status, headers: relinked, body: relinkBody(toBuffer(body), relocate) };
 }

@@ -26,9 +26,10 @@ async function parseFile(file: string): Promise<unknown> {
   // The text is never decoded whole, which would take its size in memory again. This call only raises the error.
   if (!isUtf8(whole)) decodeText(whole, file);
   const bytes = whole.toString('utf8', 0, 3) === '\uFEFF' ? whole.subarray(3) : whole;
-  const first = bytes.toString('utf8', 0, 4096).trimStart()[0];
-  if (first === '[' || first === '{') return parseJsonFile(bytes, first === '[' ? NOCK_BODIES : NATIVE_BODIES, file);
-  return parseYamlFile(bytes, file);
+  // A comment or a Markdown fence before JSON should get JSON's error, not YAML's.
+  const first = /^\s*([[{/`])/.exec(bytes.toString('utf8', 0, 4096))?.[1];
+  if (!first) return parseYamlFile(bytes, file);
+  return parseJsonFile(bytes, first === '[' ? NOCK_BODIES : NATIVE_BODIES, file);
 }
 
 async function readAnyFormat(file: string): Promise<[LoadedRecording['format'], Found]> {

@@ -1,7 +1,8 @@
-import { InputError, SyncproofError } from '#shared';
+import { z } from 'zod';
+import { InputError, keys, SyncproofError, validate } from '#shared';
 import { type Transport, TransportError, type TransportRequest } from '../transport/transport.js';
 import { baseOf, type Exchange, toBuffer } from './exchange.js';
-import { headersFrom } from './formats/fields.js';
+import { headersFrom, httpUrl } from './formats/fields.js';
 import type { RedactionOptions } from './redaction/names.js';
 import { saveRecording } from './save.js';
 
@@ -17,6 +18,13 @@ export interface RecordingTransport extends Transport {
   save(file: string): Promise<number>;
 }
 
+const optionsSchema = keys({
+  upstream: httpUrl.optional(),
+  redact: z.union([z.array(z.string()), z.literal(false)], 'expected a list of names, or false').optional(),
+  keep: z.array(z.string()).optional(),
+  onWarning: z.custom((value) => typeof value === 'function', 'expected a function').optional(),
+});
+
 /** The error's message is left out: it names ports and addresses that differ from run to run. */
 function reasonOf(error: unknown): string {
   if (error instanceof TransportError) return error.reason;
@@ -26,6 +34,7 @@ function reasonOf(error: unknown): string {
 
 /** Passes each request to `inner` and remembers what came of it. The caller sees the real, unredacted answers. */
 export function recordingTransport(inner: Transport, options: RecordingOptions = {}): RecordingTransport {
+  validate(optionsSchema, options, 'recordingTransport');
   const recordedAt = new Date().toISOString();
   // A request takes its place when it starts, so that a slow answer does not change the order.
   const places: (Exchange | undefined)[] = [];

@@ -1,3 +1,5 @@
+import { z } from 'zod';
+import { keys, validate } from '#shared';
 import { type Transport, TransportError, type TransportRequest } from '../transport/transport.js';
 import { toBuffer } from './exchange.js';
 import { type LoadedRecording, loadRecording } from './load.js';
@@ -29,9 +31,11 @@ export interface ReplayTransport extends Transport {
   misses(): UnrecordedRequestError[];
 }
 
+const optionsSchema = keys({ ignore: z.array(z.string()).default([]) });
+
 export function replayOf(recording: LoadedRecording, options: ReplayOptions = {}): ReplayTransport {
   const { upstream, recordedAt, warnings } = recording;
-  const matcher = new Matcher(recording, options.ignore ?? []);
+  const matcher = new Matcher(recording, validate(optionsSchema, options, 'replayTransport').ignore);
   const date = recordedAt && { date: new Date(recordedAt).toUTCString() };
 
   const transport = async ({ method, url, headers, body, signal }: TransportRequest): ReturnType<Transport> => {

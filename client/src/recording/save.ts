@@ -25,4 +25,5 @@ export async function saveRecording(file: string, recording: Recording, options:
   const exchanges = recording.exchanges.map((exchange, i) => tidy(exchange, isSensitive, `Exchange ${i + 1}`));
   const tidied = { ...recording, exchanges };
   await replaceFile(file, writeNative(options.redact === false ? tidied : redact(tidied, names), file));
+  for (const name of names.unseen()) options.onWarning?.(`Nothing is named "${name}", so that name redacted nothing.`);
 }

@@ -13,7 +13,10 @@ export const method = z
   .regex(/^[A-Za-z-]+$/, 'expected a method such as GET')
   .transform((name) => name.toUpperCase());
 export const httpUrl = z.string().refine(isHttpUrl, 'expected a URL that starts with http:// or https://');
-export const status = z.coerce.number().int().min(100).max(999);
+const STATUS = 'expected a status such as 200';
+export const status = z
+  .union([z.int().min(100, STATUS).max(999, STATUS), z.string().regex(/^[1-9]\d\d$/, STATUS)], STATUS)
+  .transform(Number);
 export const bytes = z.custom<Buffer>(Buffer.isBuffer, 'expected a JSON object or array');
 export const base64 = z
   .string()

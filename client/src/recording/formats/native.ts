@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
-import { clip, InputError, keys, stringifyJson, validate } from '#shared';
+import { InputError, keys, validate } from '#shared';
 import { type Exchange, headerOf, isHttpUrl, type Message, type Recording, toBuffer } from '../exchange.js';
 import { isJsonDocument, layOut, minify } from '../json-bytes.js';
 import { MAX_RECORDING_BYTES, tooLarge } from '../limits.js';
@@ -45,10 +45,9 @@ function messageFrom(stored: Stored): Message {
 }
 
 export function readNative(document: { version?: unknown }, file: string): Found {
-  if (document.version !== undefined && document.version !== VERSION) {
-    const found = clip(stringifyJson(document.version));
+  if (typeof document.version === 'number' && document.version !== VERSION) {
     const advice = `this syncproof reads version ${VERSION}. Upgrade syncproof, or record it again.`;
-    throw new InputError('unknown-version', `${file}: "version" is ${found}, but ${advice}`);
+    throw new InputError('unknown-version', `${file}: "version" is ${document.version}, but ${advice}`);
   }
   const { upstream, recordedAt, exchanges } = validate(schema, document, file);
   const { origin } = new URL(upstream);

@@ -38,7 +38,7 @@ function addJson(parts: Parts, path: string, value: Json, rules: MatchRules): vo
     const before = parts.size;
     for (const [key, child] of Object.entries(value)) {
       const inner = (path && `${path}.`) + (/^[\w$@-]+$/.test(key) ? key : JSON.stringify(key));
-      const isCredential = (typeof child === 'string' || child === null) && isCredentialName(key);
+      const isCredential = !isRow(child) && !Array.isArray(child) && isCredentialName(key);
       if (!isCredential && !isIgnored(key, rules) && !isIgnored(inner, rules)) addJson(parts, inner, child, rules);
     }
     if (parts.size === before) parts.set(`JSON ${path || 'body'}`, '{}');

@@ -5,6 +5,8 @@ export interface RedactionOptions {
   redact?: string[] | false;
   /** Names to leave alone, although they look like credentials or hold e-mail addresses. */
   keep?: string[];
+  /** Told of a name in `redact` that nothing has, which may be a typing mistake. */
+  onWarning?: (message: string) => void;
 }
 
 /**
@@ -43,26 +45,29 @@ function byRule({ words, carrier, inRequest }: Place): Sensitivity {
 
 const squeeze = (name: string): string => wordsOf(name).replaceAll(' ', '');
 
-/** Whether one of `names` is the place's own, or its own with those around it, as `user.name` is. */
-function isNamed(place: Place, names: string[]): boolean {
-  return names.some((name) => {
-    let path = '';
-    for (let at: Place | undefined = place; at?.name && path.length < name.length; at = at.parent) {
-      path = at.words.replaceAll(' ', '') + path;
-    }
-    return path === name;
-  });
+/** Whether `name` is the place's own, or its own with those around it, as `user.name` is. */
+function isNamed(place: Place, name: string): boolean {
+  let path = '';
+  for (let at: Place | undefined = place; at?.name && path.length < name.length; at = at.parent) {
+    path = at.words.replaceAll(' ', '') + path;
+  }
+  return path === name && name !== '';
 }
 
 /** Tells from names alone which values are sensitive. Case and separators do not count. */
 export class Names {
-  readonly #personal: string[];
+  readonly #personal: { given: string; name: string; isSeen: boolean }[];
   readonly #kept: string[];
   readonly #known = new WeakMap<Place, Sensitivity>();
 
   constructor({ redact, keep = [] }: RedactionOptions) {
-    this.#personal = (redact || []).map(squeeze).filter(Boolean);
-    this.#kept = keep.map(squeeze).filter(Boolean);
+    this.#personal = (redact || []).map((given) => ({ given, name: squeeze(given), isSeen: false }));
+    this.#kept = keep.map(squeeze);
+  }
+
+  /** The names to redact that no value has had so far. */
+  unseen(): string[] {
+    return this.#personal.filter(({ isSeen }) => !isSeen).map(({ given }) => given);
   }
 
   of(place: Place): Sensitivity {
@@ -77,8 +82,10 @@ export class Names {
   #judge(place: Place): Sensitivity {
     const outer = place.parent ? this.of(place.parent) : 'none';
     if (place.carrier === 'key') return outer === 'kept' ? outer : 'none';
-    if (isNamed(place, this.#kept)) return 'kept';
-    if (isNamed(place, this.#personal) || outer === 'personal') return 'personal';
+    if (this.#kept.some((name) => isNamed(place, name))) return 'kept';
+    const named = this.#personal.filter(({ name }) => isNamed(place, name));
+    for (const one of named) one.isSeen = true;
+    if (named.length > 0 || outer === 'personal') return 'personal';
     const own = byRule(place);
     if (own !== 'none' || outer === 'none' || outer === 'kept') return own === 'none' ? outer : own;
     return /^(value|key|data|raw)$/.test(place.words) ? 'credential' : 'nested';
