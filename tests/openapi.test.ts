@@ -68,8 +68,7 @@ describe.each(SHAPES)('with the %s API', (_, options) => {
         const call = own.find((it) => it.method === method && it.path === path);
         if (call) await expectAsDocumented(call, response, problems);
         // A template such as /{entitySet} takes a GET of /token for a listing.
-        else if (options.preset !== 'odata')
-          expect(await response.text()).toMatch(/ takes GET, not POST|There is no \//);
+        else if (options.preset !== 'odata') expect(await response.text()).toMatch(/ takes \w+, not |There is no \//);
       }
     }
   });

@@ -41,7 +41,9 @@ function labelsIn(frame, cells, pages) {
   const labels = [];
   for (let start = from; start < to; start += columns) {
     const y = cornerOf(frame, start)[1] + CELL - 1.5;
-    const page = pages.find((it) => it.from >= start && it.from < start + columns);
+    const starting = pages.filter((it) => it.from >= start && it.from < start + columns);
+    // Where a restart brought a page again, the last request is the one that counted.
+    const [page] = starting.sort((a, b) => a.from - b.from || b.request - a.request);
     const { tick } = cells[start].version;
     if (page)
       labels.push(svg('text', { x: LEFT - 5, y, 'text-anchor': 'end' }, `request ${formatCount(page.request)}`));

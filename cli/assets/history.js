@@ -41,6 +41,12 @@ function carrierEvents(story, { place }, faults) {
 }
 
 function unservedEvents(story, { request, run, place }) {
+  const [oldest] = story.requests;
+  if (oldest?.request > 1 && run <= oldest.run) {
+    return [
+      event(run, Number.MAX_VALUE, `The journal no longer has all the requests of run ${run}, so none is named.`),
+    ];
+  }
   if (request) {
     const before = story.requests.findLast((it) => it.request < request.request && isPage(it) && it.rows > 0);
     const passed = requestEvent(request, 'should have brought it.', ` and ${outcomeOf(story, request)}.`);

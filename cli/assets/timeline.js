@@ -53,7 +53,7 @@ function outcomeSteps(story, run) {
   );
   if (findings.some(({ severity }) => severity === 'error')) return told;
   if (run > story.judged) return [...told, step('muted', 'not judged')];
-  if (story.findings.some((it) => it.run <= run && it.cause)) return [...told, step('muted', 'nothing else wrong')];
+  if (story.findings.some((it) => it.run <= run && it.cause)) return [...told, step('muted', 'no new wrong rows')];
   return [...told, step('good', '✓ rows are right')];
 }
 

@@ -48,7 +48,7 @@ function scenarioBlock(report: ScenarioReport, summary: string | undefined, view
   const { name, status, reason, findings, notes, notCompared, repeat } = report;
   const skipped = notCompared.length > 0 && `Not compared, because no output row has them: ${notCompared.join(', ')}`;
   return html`<details class="scenario" id="${name}">
-    <summary>${badge(status)} <h2>${name}</h2> <span>${gist(report)}</span></summary>
+    <summary>${badge(status)} <h2>${name}</h2> <span class="gist">${gist(report)}</span></summary>
     <div class="inside">
       ${summary && html`<p class="muted">The scenario: ${text(summary)}</p>`}
       ${reason && html`<p class="lines">${text(reason)}</p>`}

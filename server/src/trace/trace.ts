@@ -45,9 +45,11 @@ function requestOf(entry: Entry) {
   return { request, run, attempt, asked, status: status ?? 0, fault: fault ?? '', answer, failure, rows };
 }
 
-function batchOf({ run, to }: Batch, { journal }: Source): Trace['batches'][number] {
+function batchOf({ run, to, during, requests }: Batch, { journal }: Source): Trace['batches'][number] {
   const before = journal.entries.findLast((entry) => entry.logLength < to);
-  return { run, after: before?.run === run ? before.request : 0 };
+  if (before?.run === run) return { run, after: before.request };
+  // The journal may have been trimmed. A fault writes while the next request is being answered.
+  return { run, after: during ? requests + 1 : 0 };
 }
 
 function versionsOf(places: Places, { batches }: Source): Trace['tables']['versions'] {

@@ -1,3 +1,4 @@
+import { passes } from '../api/bounds.js';
 import type { Entry } from '../source/journal.js';
 import type { Version } from '../source/log.js';
 import type { Source } from '../source/source.js';
@@ -30,7 +31,7 @@ function passerFinder(entries: Entry[], places: Places): (version: Version) => E
 }
 
 /** A finding explains its first row. This names a request for each of its rows, in order of place. */
-export function wrongRows({ kind, cause, run, ids }: Finding, source: Source, places: Places): Blamed[] {
+export function wrongRows({ kind, cause, run, request, ids }: Finding, source: Source, places: Places): Blamed[] {
   const { log, journal, batches } = source;
   const logLength = batches.findLast((batch) => batch.run <= run)?.to ?? 0;
   const versions = ids
@@ -44,8 +45,11 @@ export function wrongRows({ kind, cause, run, ids }: Finding, source: Source, pl
     entries.filter((entry) => entry.run === run),
     places,
   );
+  const named = entries.find((entry) => entry.request === request);
+  const filteredOut = (version: Version): boolean | undefined =>
+    named?.query?.bounds.some((bound) => named.logLength >= version.seq && !passes(version, bound, log));
   const entryOf = (version: Version): Entry | undefined => {
-    if (cause === 'never-served') return passer(version);
+    if (cause === 'never-served') return filteredOut(version) ? named : passer(version);
     if (cause === 'lost-in-transit') return deliveries.failedIn(version);
     return deliveries.notKeptFrom({ kind: kind as RowKind, version, held: undefined, fields: [] });
   };

@@ -33,12 +33,13 @@ function journalSection({ journal }: Source): Html {
 
 /** The page at `/`. */
 export function homePage(source: Source, origin: string): string {
-  const { profile, scenario, log, run } = source;
+  const { profile, scenario, log, run, plan } = source;
   const { type, optional, token } = profile.auth;
   const needsToken = type !== 'none' && !optional && token !== undefined;
   const body = html`<h1>syncproof is serving a mock API</h1>
     <p>Its base URL is <code>${origin}</code>. It has ${plural(log.live().length, 'row')}, and stands at run ${run} of
-      the scenario <strong>${scenario.name}</strong>. ${scenario.summary}</p>
+      the scenario <strong>${scenario.name}</strong>. ${scenario.summary}
+      ${plan.faults.length > 0 && `Faults were added to it: ${plan.faults.map(({ fault }) => fault).join(', ')}.`}</p>
     <h2>Try it</h2>
     <pre id="curl">${curlLine(profile, origin)}</pre>
     ${needsToken && html`<p>In place of TOKEN, put the value of <code>api.auth.token</code>.</p>`}
