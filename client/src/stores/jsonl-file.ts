@@ -1,5 +1,6 @@
+// These calls are synchronous: a page takes a dozen, and a trip through the thread pool costs more than any of them.
 import { createHash } from 'node:crypto';
-import { type FileHandle, open } from 'node:fs/promises';
+import { closeSync, fdatasyncSync, fstatSync, ftruncateSync, openSync, readSync, writeSync } from 'node:fs';
 import { SyncproofError } from '#shared';
 
 const TAIL_BYTES = 256;
@@ -11,52 +12,48 @@ export interface Seal {
   tail: string;
 }
 
-export async function withFile<T>(file: string, flags: string, use: (handle: FileHandle) => Promise<T>): Promise<T> {
-  const handle = await open(file, flags);
+/** It opens by name each time, so a file that was moved away is noticed. */
+export function withFile<T>(file: string, use: (fd: number, size: number) => T): T {
+  const fd = openSync(file, 'r+');
   try {
-    return await use(handle);
+    return use(fd, fstatSync(fd).size);
   } finally {
-    await handle.close();
+    closeSync(fd);
   }
 }
 
-async function before(handle: FileHandle, end: number, length: number): Promise<Buffer> {
-  const start = Math.max(0, end - length);
-  const { buffer, bytesRead } = await handle.read(Buffer.alloc(end - start), 0, end - start, start);
-  return buffer.subarray(0, bytesRead);
+function before(fd: number, end: number, length: number): Buffer {
+  const buffer = Buffer.alloc(Math.min(end, length));
+  return buffer.subarray(0, readSync(fd, buffer, 0, buffer.length, end - buffer.length));
 }
 
-export async function sealAt(handle: FileHandle, bytes: number): Promise<Seal> {
-  const digest = createHash('sha256').update(await before(handle, bytes, TAIL_BYTES));
+export function sealAt(fd: number, bytes: number): Seal {
+  const digest = createHash('sha256').update(before(fd, bytes, TAIL_BYTES));
   return { bytes, tail: digest.digest('hex').slice(0, 16) };
 }
 
 /** Where the last line that has its line break ends. */
-export async function endOfLines(handle: FileHandle, size: number): Promise<number> {
+export function endOfLines(fd: number, size: number): number {
   for (let end = size; end > 0; end -= BLOCK_BYTES) {
-    const block = await before(handle, end, BLOCK_BYTES);
+    const block = before(fd, end, BLOCK_BYTES);
     if (block.includes('\n')) return end - block.length + block.lastIndexOf('\n') + 1;
   }
   return 0;
 }
 
-/** Appends to a file that is `bytes` long, and flushes. It opens by name, so a file that was moved away is noticed. */
-export function append(file: string, bytes: number, text: string): Promise<Seal> {
-  return withFile(file, 'r+', async (handle) => {
-    if ((await handle.stat()).size !== bytes) {
-      throw new SyncproofError('output-changed', `Something else changed ${file} during the sync.`);
-    }
+/** Appends to a file that is `bytes` long, and flushes. */
+export function append(file: string, bytes: number, text: string): Seal {
+  return withFile(file, (fd, size) => {
+    if (size !== bytes) throw new SyncproofError('output-changed', `Something else changed ${file} during the sync.`);
     const data = Buffer.from(text);
     try {
-      for (let done = 0; done < data.length; ) {
-        done += (await handle.write(data, done, data.length - done, bytes + done)).bytesWritten;
-      }
-      await handle.datasync();
+      for (let done = 0; done < data.length; ) done += writeSync(fd, data, done, data.length - done, bytes + done);
+      fdatasyncSync(fd);
     } catch (error) {
       // A full disk takes part of a page. Readers must not find half a line.
-      await handle.truncate(bytes);
+      ftruncateSync(fd, bytes);
       throw error;
     }
-    return sealAt(handle, bytes + data.length);
+    return sealAt(fd, bytes + data.length);
   });
 }

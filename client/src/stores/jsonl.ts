@@ -1,7 +1,8 @@
-import { existsSync } from 'node:fs';
-import { appendFile, rename, rm, writeFile } from 'node:fs/promises';
+import { appendFileSync, existsSync, ftruncateSync, renameSync, statSync, writeFileSync, writeSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
-import { InputError, MIB, readText, stringifyJson, validate, withPath, writeText } from '#shared';
+import { InputError, MIB, readText, stringifyJson, validate, withPath } from '#shared';
 import { readVersioned } from '../marker.js';
 import { append, endOfLines, type Seal, sealAt, withFile } from './jsonl-file.js';
 import { openLocked, writing } from './lock.js';
@@ -27,35 +28,35 @@ class JsonlLog {
 
   /** Brings file and marker into line, after whatever ended the last sync. */
   async recover(): Promise<void> {
-    await writeFile(this.file, '', { flag: 'a' });
-    await withFile(this.file, 'r+', async (handle) => {
-      const { size } = await handle.stat();
-      // A marker that outlived its rows says nothing.
-      const old = size > 0 ? await this.#readSaved() : undefined;
-      if (old?.bytes && (await sealAt(handle, old.bytes)).tail !== old.tail) throw this.#edited();
-      let end = await endOfLines(handle, size);
+    writeFileSync(this.file, '', { flag: 'a' });
+    // A marker that outlived its rows says nothing.
+    const old = statSync(this.file).size > 0 ? await this.#readSaved() : undefined;
+    const seal = withFile(this.file, (fd, size) => {
+      if (old?.bytes && sealAt(fd, old.bytes).tail !== old.tail) throw this.#edited();
+      let end = endOfLines(fd, size);
       // Half a line is ours to cut only in a file that we were writing.
-      if (end < size && old) await handle.truncate(end);
-      else if (end < size) end = size + (await handle.write('\n', size)).bytesWritten;
-      this.saved = { ...(await sealAt(handle, end)), marker: old?.marker };
-      if (!old) await this.#save(this.saved);
+      if (end < size && old) ftruncateSync(fd, end);
+      else if (end < size) end = size + writeSync(fd, '\n', size);
+      return sealAt(fd, end);
     });
+    this.saved = { ...seal, marker: old?.marker };
+    if (!old) this.#save(this.saved);
   }
 
-  async publish(changes: Change[], marker: string): Promise<void> {
+  publish(changes: Change[], marker: string): void {
     if (changes.length === 0 && marker === this.saved.marker) return;
-    await this.#save({ ...(await append(this.file, this.saved.bytes, this.#lines(changes))), marker });
+    this.#save({ ...append(this.file, this.saved.bytes, this.#lines(changes)), marker });
   }
 
   async replace(): Promise<Replacement> {
-    await writing(this.file, () => writeFile(this.#stagedFile, ''));
+    await writing(this.file, () => writeFileSync(this.#stagedFile, ''));
     let bytes = 0;
     return {
       add: (changes) =>
         writing(this.file, () => {
           const text = this.#lines(changes);
           bytes += Buffer.byteLength(text);
-          return appendFile(this.#stagedFile, text);
+          appendFileSync(this.#stagedFile, text);
         }),
       commit: (marker) => writing(this.file, () => this.#swapIn(bytes, marker)),
     };
@@ -65,12 +66,12 @@ class JsonlLog {
     return rm(this.#stagedFile, { force: true });
   }
 
-  async #swapIn(bytes: number, marker: string): Promise<void> {
-    const seal = await append(this.#stagedFile, bytes, '');
+  #swapIn(bytes: number, marker: string): void {
+    const seal = append(this.#stagedFile, bytes, '');
     // Two files cannot change in one step. In between, the old marker stands unsealed: it is behind both of them.
-    await this.#save({ bytes: 0, tail: '', marker: this.saved.marker });
-    await rename(this.#stagedFile, this.file);
-    await this.#save({ ...seal, marker });
+    this.#save({ bytes: 0, tail: '', marker: this.saved.marker });
+    renameSync(this.#stagedFile, this.file);
+    this.#save({ ...seal, marker });
   }
 
   #lines(changes: Change[]): string {
@@ -79,8 +80,8 @@ class JsonlLog {
       .join('');
   }
 
-  async #save(saved: Saved): Promise<void> {
-    await writeText(this.#markerFile, `${JSON.stringify({ version: VERSION, ...saved })}\n`);
+  #save(saved: Saved): void {
+    writeFileAtomic.sync(this.#markerFile, `${JSON.stringify({ version: VERSION, ...saved })}\n`);
     this.saved = saved;
   }
 
