@@ -1,5 +1,6 @@
 export type { Client, Harness, Outcome } from './check/client.js';
-export { type RunRules, runScenario, type ScenarioResult } from './check/run-scenario.js';
+export { runScenario, type ScenarioResult } from './check/run-scenario.js';
+export type { RunRules } from './check/scheduler.js';
 export { defaultScenarios } from './check/select.js';
 export { FAULTS } from './faults/index.js';
 export { type Content, Html, html } from './http/page/html.js';

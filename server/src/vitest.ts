@@ -2,6 +2,7 @@ import { test as base, expect, type TestAPI } from 'vitest';
 import type { SourceHandle } from './http/handle.js';
 import { startServer } from './http/server.js';
 import type { SourceOptions } from './source/options.js';
+import type { HeldRows } from './verdict/as-rows.js';
 import type { Report, ScenarioReport } from './verdict/report.js';
 import { describeReport } from './verdict/words.js';
 
@@ -21,8 +22,7 @@ function outcome(reports: ScenarioReport[]): { pass: boolean; message(): string 
 }
 
 expect.extend({
-  toBeInSyncWith: (rows: Iterable<object> | Map<unknown, object>, source: SourceHandle) =>
-    outcome([source.verdict(rows instanceof Map ? rows.values() : rows)]),
+  toBeInSyncWith: (rows: HeldRows, source: SourceHandle) => outcome([source.verdict(rows)]),
   toPassCheck: (report: Report) => outcome(report.scenarios),
 });
 

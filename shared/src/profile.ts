@@ -78,7 +78,10 @@ const written = keys({
       }),
     )
     .default([]),
-  clock: z.enum(['simulated', 'wall']).default('simulated'),
+  clock: z
+    .enum(['simulated', 'wall'])
+    .optional()
+    .describe('Default: wall where a filter takes a time, else simulated.'),
   auth: keys({
     type: z.enum(['none', 'bearer', 'header']).default('none'),
     header: z
@@ -112,6 +115,12 @@ function endOf({ paging, response }: Written): NonNullable<Written['paging']['en
 
 function orderOf({ order, fields }: Written): z.output<typeof orderBy> {
   return order.by ?? (fields.modified || fields.tick ? 'modified' : fields.created ? 'created' : 'id');
+}
+
+/** A client of such an API may take a time from its own clock, which is fair only if the rows carry real time. */
+function takesTimes({ filters, fields, paging }: Written): boolean {
+  const byTime = filters.some(({ field }) => field === fields.modified || field === fields.created);
+  return byTime || (paging.tuple !== undefined && !fields.tick);
 }
 
 /** Each entry is a key and what is wrong with it, for a profile whose parts do not fit together. */
@@ -164,6 +173,7 @@ export const profileSchema = written
       limit: { param: api.limit.param, default: api.limit.default ?? Math.min(100, max), max },
       time: { ...api.time, precision: api.time.precision ?? (api.time.format === 'epoch-s' ? 's' : 'ms') },
       order: { ...api.order, by: orderOf(api) },
+      clock: api.clock ?? (takesTimes(api) ? 'wall' : 'simulated'),
     };
   });
 

@@ -1,9 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
-import { base, heldIds, lines, OUTPUT } from './base.js';
+import { base, heldIds, OUTPUT } from './base.js';
 import { CORRECT, github } from './correct.js';
 
 const tuple = CORRECT['explicit-tuple'];
+const sinceClient = { ...github, loadMarker: () => ({ page: 1, ...base.loadMarker() }) };
 const END = { records: [], has_more: false };
 const endOn = (isEnd) => ({ ...base, onError: (error) => (isEnd(error) ? END : undefined) });
 
@@ -253,14 +254,31 @@ export const FLAWED = {
   'own-clock-marker': {
     does: 'Saves the time at which its run ended as `since`',
     client: {
-      ...github,
-      loadMarker: () => ({ page: 1, ...base.loadMarker() }),
+      ...sinceClient,
       async finish() {
-        writeFileSync(OUTPUT, lines(this.listed), { flag: 'a' });
+        this.publish(this.listed);
         this.saveMarker({ since: new Date().toISOString() });
       },
     },
     flags: ['--preset', 'github'],
-    caught: { 'writes-during-run': 'missing never-served own-clock-marker' },
+    caught: { 'insert-at-the-end': 'missing never-served own-clock-marker' },
+  },
+  'newest-time-seen': {
+    does: 'Saves the newest `updated_at` of a listing that is sorted by creation',
+    client: {
+      ...sinceClient,
+      async finish() {
+        this.publish(this.listed);
+        this.saveMarker({
+          ...base.loadMarker(),
+          since: this.listed
+            .map((it) => it.updated_at)
+            .sort()
+            .at(-1),
+        });
+      },
+    },
+    flags: ['--preset', 'github'],
+    caught: { 'writes-during-run': 'stale never-served marker-from-unsorted-rows' },
   },
 };

@@ -99,6 +99,7 @@ export function processHarness(settings: ClientSettings, keep?: string, signal?:
   const plainFile = ['jsonl', 'json', 'csv'].includes(locate(settings.output.from).format);
   return {
     able: plainFile ? ['kill', 'blockOutput'] : ['kill'],
+    hookUp: 'Point it at $SYNCPROOF_URL, or give it {url} as an argument.',
     async open(source, url) {
       const workspace = await openWorkspace(source.scenario.name, keep);
       const client = new ProcessClient(settings, source, url, workspace);

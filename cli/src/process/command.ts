@@ -5,7 +5,7 @@ import spawn from 'cross-spawn';
 import { InputError, messageOf } from '#shared';
 import type { CommandContext } from './context.js';
 
-const STDERR_TAIL_BYTES = 2000;
+const STDERR_TAIL_BYTES = 16_000;
 const PIPE_DRAIN_MS = 2000;
 
 export interface CommandOptions {

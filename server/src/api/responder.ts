@@ -111,6 +111,8 @@ export class Responder {
         ? refusalReply(instead, profile.errors)
         : (instead ?? pageReply(page, call.withoutRecords ? undefined : call.bytes(), answering));
     reply.delivery = call.delivery;
+    // An SDK that retries without reading the error's body would otherwise be kept from exiting by the open socket.
+    if (instead && reply.status >= 429) reply.headers.Connection = 'close';
     if (call.quota) Object.assign(reply.headers, quotaHeaders(call.quota, profile.rateLimit, now));
     const entry = entryOf(source, request.method, describeRequest(request, params, profile), now, reply, call, faults);
 

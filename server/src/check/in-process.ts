@@ -1,9 +1,24 @@
 import { once } from 'node:events';
-import { type ApiChoice, type Clock, messageOf, movableClock, type Row, resolveApi } from '#shared';
+import { z } from 'zod';
+import {
+  type ApiChoice,
+  type Clock,
+  keys,
+  messageOf,
+  movableClock,
+  type Row,
+  resolveApi,
+  systemClock,
+  validate,
+} from '#shared';
+import type { Bound } from '../api/bounds.js';
 import type { ScenarioInput } from '../scenarios/schema.js';
+import type { Source } from '../source/source.js';
+import { asRows } from '../verdict/as-rows.js';
 import type { Report, ScenarioReport } from '../verdict/report.js';
 import type { Harness, Outcome } from './client.js';
-import { type RunRules, runScenario } from './run-scenario.js';
+import { runScenario, type ScenarioResult } from './run-scenario.js';
+import type { RunRules } from './scheduler.js';
 import { defaultScenarios } from './select.js';
 
 /** What a sync function is given on each attempt. `rows` and `state` are kept between the runs of a scenario. */
@@ -32,9 +47,30 @@ export interface CheckOptions extends ApiChoice, RunRules {
   data?: Row[];
 }
 
+const any = z.unknown().optional();
+/** A misspelt option would otherwise run the wrong scenarios in silence. */
+const optionNames = keys({
+  scenarios: z.array(z.unknown()).optional(),
+  all: any,
+  seed: any,
+  rows: any,
+  data: any,
+  preset: any,
+  api: any,
+  id: any,
+  timeoutMs: any,
+  patienceMs: any,
+  maxRestarts: any,
+  eventually: any,
+  strict: any,
+  deletes: any,
+  signal: any,
+} satisfies Record<keyof CheckOptions, unknown>);
+
 function functionHarness(sync: SyncFunction, clock: Clock): Harness {
   return {
     able: [],
+    hookUp: 'Have it fetch from the `url` that it is given.',
     async open(_source, url) {
       const rows = new Map<unknown, object>();
       const state = {};
@@ -49,21 +85,34 @@ function functionHarness(sync: SyncFunction, clock: Clock): Harness {
       const stopped: Outcome = { complete: false, ended: 'was stopped', log: '' };
       return {
         attempt: (signal) => Promise.race([run(signal), once(signal, 'abort').then(() => stopped)]),
-        read: async () => ({ rows: [...rows.values()] as Row[], kind: 'snapshot' }),
+        read: async () => ({ rows: asRows(rows), kind: 'snapshot' }),
         close: async () => {},
       };
     },
   };
 }
 
+/** Whether a request named a time that no row has, as one read from a clock. */
+function askedByClock({ journal, log }: Source): boolean {
+  const times = new Set(log.versions.map(({ stamp }) => stamp.time));
+  const isForeign = ({ subject, value, unit }: Bound): boolean =>
+    (subject === 'modified' || subject === 'created') && !times.has(value * unit);
+  return journal.entries.some(({ query }) => query?.bounds.some(isForeign));
+}
+
 /** Checks a JavaScript sync function against the catalogue, in this process. */
 export async function checkSync(sync: SyncFunction, options: CheckOptions = {}): Promise<Report> {
+  validate(optionNames, options, 'checkSync');
   const { preset, api, id, data, rows, seed = 1 } = options;
+  const { profile } = resolveApi(options);
   const scenarios: ScenarioReport[] = [];
-  for (const scenario of options.scenarios ?? defaultScenarios(resolveApi(options).profile, options.all)) {
-    const clock = movableClock();
-    const source = { preset, api, id, data, rows, seed, scenario, clock };
-    scenarios.push((await runScenario(source, functionHarness(sync, clock), options)).report);
+  for (const scenario of options.scenarios ?? defaultScenarios(profile, options.all)) {
+    const run = (clock: Clock): Promise<ScenarioResult> =>
+      runScenario({ preset, api, id, data, rows, seed, scenario, clock }, functionHarness(sync, clock), options);
+    const quick = await run(movableClock());
+    // A moved clock is ahead of `Date.now()`, which would misjudge a client that reads the time there.
+    const needsRealTime = profile.clock === 'wall' && askedByClock(quick.source);
+    scenarios.push((needsRealTime ? await run(systemClock) : quick).report);
   }
   return { version: 1, seed, scenarios };
 }

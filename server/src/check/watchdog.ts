@@ -9,7 +9,7 @@ const BACKOFF_MS = 200;
 /** So many failed requests in a row, or so many patiences of them, and the client will retry for ever. */
 const STREAK_REQUESTS = 100;
 const STREAK_PATIENCES = 3;
-export const LOOP_REQUESTS = 500;
+const LOOP_REQUESTS = 500;
 
 /** Watches one attempt, and stops it when it hangs, pages for ever, or is kept waiting by a fault. */
 export class Watchdog {
@@ -38,7 +38,7 @@ export class Watchdog {
     return this.controller.signal;
   }
 
-  saw({ url, delivered, setback, query }: Entry): void {
+  saw({ url, delivered, setback, query, versions }: Entry): void {
     this.lastRequest = performance.now();
     if (query) this.quotaSpent = delivered && setback;
     if (setback && !delivered) {
@@ -51,8 +51,10 @@ export class Watchdog {
       this.owed.delete(url);
       this.streak.requests = 0;
     }
-    this.repeats = this.asked.has(url) ? this.repeats + 1 : 0;
-    this.asked.add(url);
+    // Page numbers can rise for ever over the same rows, so a page with rows is known by them.
+    const page = delivered && versions.length > 0 ? String(versions) : url;
+    this.repeats = this.asked.has(page) ? this.repeats + 1 : 0;
+    this.asked.add(page);
     // A client may list everything twice on purpose, so the allowance grows with the listing.
     if (this.repeats > LOOP_REQUESTS + 3 * this.asked.size) this.stop('looping');
   }

@@ -15,11 +15,19 @@ interface Armed {
   requests: number;
   /** Added by hand, so it outlasts the run. */
   lasting: boolean;
+  /** The row whose page it last failed. */
+  failedRow?: number;
+  /** Set where it waits for that page a second time. */
+  again?: boolean;
 }
 
 /** The faults that are waiting for their moment, and the effects of those that linger. */
 export class ArmedFaults {
-  readonly fired = new Set<FaultSpec>();
+  fired = false;
+  /** Whether any fault was added by hand. */
+  addedByHand = false;
+  /** The faults that failed a call in this attempt, oldest first. */
+  private readonly met = new Set<Armed>();
   private armed: Armed[] = [];
   private lingering: { name: string; effect: Effect }[] = [];
   private acting = '';
@@ -36,6 +44,7 @@ export class ArmedFaults {
     if (this.armed.length + specs.length > LIMITS.faults) {
       throw new InputError('too-large', `A source has at most ${LIMITS.faults} faults at a time.`);
     }
+    this.addedByHand ||= lasting && specs.length > 0;
     for (const spec of specs) {
       const { standing = false, create } = FAULTS[spec.fault];
       const endless = standing || spec.every !== undefined || spec.rate !== undefined;
@@ -44,7 +53,15 @@ export class ArmedFaults {
     }
   }
 
+  /**
+   * A restart from the top would hide a page that the client skipped in silence before it failed aloud. So each fault
+   * but the one that ended the attempt fires again if its page is asked for again.
+   */
   endAttempt(): void {
+    for (const it of [...this.met].slice(0, -1)) {
+      if (it.left === 0 && !it.lasting) Object.assign(it, { left: 1, again: true });
+    }
+    this.met.clear();
     this.lingering = [];
   }
 
@@ -72,14 +89,19 @@ export class ArmedFaults {
       const needs = FAULTS[it.spec.fault].needs;
       if ((needs && !call.supervisor[needs]) || !act(it.spec.fault, it.effect)) return;
       it.left--;
-      this.fired.add(it.spec);
+      this.fired = true;
+      if (!hasFailed(call)) return;
+      it.failedRow = call.page.rows[0]?.n;
+      this.met.delete(it);
+      this.met.add(it);
     };
     const active = this.active(attempt);
     for (const it of active) if (it.standing) fire(it);
     for (const { name, effect } of this.lingering) if (!hasFailed(call)) act(name, effect);
     for (const it of active) {
       const moment = { request: ++it.requests, reach, lastPage: !call.page.more, draw: this.random };
-      if (!it.standing && !hasFailed(call) && isDue(it.spec, moment)) fire(it);
+      if (it.standing || hasFailed(call)) continue;
+      if (it.again ? call.page.rows.some(({ n }) => n === it.failedRow) : isDue(it.spec, moment)) fire(it);
     }
     return acted;
   }

@@ -108,7 +108,7 @@ export function controlRoutes(sources: Sources): Router {
       );
     })
     .post('/sources/:id/verdict', body(LIMITS.verdictBodyBytes), (request, response) =>
-      sendJson(response, handle(request).verdict(rowsOf(request))),
+      sendJson(response, sources.get(String(request.params.id)).judge({ rows: rowsOf(request), kind: 'log' })),
     )
     .post('/sources/:id/writes', small, async (request, response) =>
       sendJson(response, await handle(request).write(...(listOf(request) as WriteInput[]))),

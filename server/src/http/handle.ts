@@ -5,6 +5,7 @@ import { runCount } from '../scenarios/schema.js';
 import { type JournalEntry, publicEntry } from '../source/journal.js';
 import type { Source } from '../source/source.js';
 import { type WriteInput, writeSchema } from '../source/writes.js';
+import { asRows, type HeldRows } from '../verdict/as-rows.js';
 import type { ScenarioReport } from '../verdict/report.js';
 
 /** A source as a test drives it. The control API has a route for each method. */
@@ -26,7 +27,7 @@ export interface SourceHandle {
   truth(): Row[];
   journal(): JournalEntry[];
   /** Judges a client's rows. The last row of an id wins, and `deleted: true` removes the id. */
-  verdict(rows: Iterable<object>): ScenarioReport;
+  verdict(rows: HeldRows): ScenarioReport;
 }
 
 const YEARS_100 = 100 * 365 * 86_400_000;
@@ -57,6 +58,6 @@ export function handleOf(source: Source, id: string, url: string): SourceHandle 
     moveClock: (ms) => source.moveClock(validate(z.number().min(0).max(YEARS_100), ms, 'ms')),
     truth: () => source.truth(),
     journal: () => source.journal.entries.map(publicEntry),
-    verdict: (rows) => source.judge({ rows: [...rows] as Row[], kind: 'log' }),
+    verdict: (rows) => source.judge({ rows: asRows(rows), kind: 'log' }),
   };
 }

@@ -15,6 +15,8 @@ const month = (more: Partial<WriteInput> = {}): WriteInput => ({ insert: 200, ..
 const MISWRITTEN = { miswrite: { from: 100, count: 12 } };
 
 const RETRY = 'Ask for the same page again, or exit non-zero. Never go on past a page that failed.';
+const SAFE_MARKER =
+  'In a listing sorted by modified time, resume from the last row or cursor. In any other, from a time before it began.';
 const FOLLOW_END = "Go on until the API's own end signal, whatever the size of a page.";
 
 /** The source keeps all its promises in these, so no correct client fails one. */
@@ -120,16 +122,19 @@ export const CORE: ScenarioInput[] = [
   },
   {
     name: 'writes-during-run',
-    summary: 'Served and unserved rows change in mid-listing, and again just as the last page is sent.',
-    cure: 'Take the marker from the rows or the cursor that you were given, never from a clock or a later look.',
+    summary: 'Served rows change in mid-listing, then unserved ones, then served ones as the last page is sent.',
+    cure: SAFE_MARKER,
     runs: oneRun(
-      {
-        fault: 'write',
-        at: '40%',
-        writes: [{ update: 20, among: 'served' }, { update: 20, among: 'unserved' }, { insert: 20 }],
-      },
+      { fault: 'write', at: '30%', writes: [{ update: 20, among: 'served' }] },
+      { fault: 'write', at: '60%', writes: [{ update: 20, among: 'unserved' }, { insert: 20 }] },
       { fault: 'write', at: 'end', writes: [{ update: 20, among: 'served' }, { insert: 20 }] },
     ),
+  },
+  {
+    name: 'insert-at-the-end',
+    summary: 'Rows are added after the last page is made, while the client is still running.',
+    cure: SAFE_MARKER,
+    runs: oneRun({ fault: 'write', at: 'end', writes: [{ insert: 20 }] }),
   },
   {
     name: 'soft-deletes',

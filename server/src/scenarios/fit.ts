@@ -36,10 +36,10 @@ function impossible(scenario: Scenario, writes: Write[], shape: Shape, able: (ke
 
 export function fitOf(scenario: Scenario, profile: Profile, able: (keyof Supervisor)[]): Fit {
   const shape = shapeOf(profile);
-  const during = scenario.runs
-    .flatMap((run) => run.faults)
-    .flatMap((spec) => (spec.fault === 'write' ? spec.writes : []));
-  const writes = [...scenario.runs.flatMap((run) => run.writes), ...during];
+  const during = scenario.runs.flatMap((run) => run.faults).filter((spec) => spec.fault === 'write');
+  const writes = [...scenario.runs.flatMap((run) => run.writes), ...during.flatMap((spec) => spec.writes)];
+  // Rows added once the last page is made shift nothing that is still to be read.
+  const shifts = during.some((spec) => spec.at !== 'end' || spec.writes.some((write) => write.insert === undefined));
   const firstReason = (reasons: unknown[]): string | undefined => reasons.find((it) => typeof it === 'string');
 
   const never = firstReason(impossible(scenario, writes, shape, able));
@@ -47,7 +47,7 @@ export function fitOf(scenario: Scenario, profile: Profile, able: (keyof Supervi
   if (scenario.weak) return { set: 'weak' };
   const unpromised = firstReason([
     !shape.findsUpdates && writes.some(changesRows) && 'this API cannot list the rows that changed since a time',
-    shape.losesPlace && during.length > 0 && "a write during a listing shifts this API's pages",
+    shape.losesPlace && shifts && "a write during a listing shifts this API's pages",
   ]);
   return unpromised ? { set: 'weak', reason: unpromised } : { set: 'core' };
 }

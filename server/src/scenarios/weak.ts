@@ -27,7 +27,7 @@ const SCENARIOS: ScenarioInput[] = [
     summary: 'Rows change and keep their tick.',
     promise: 'Only the change feed and a full listing show every update.',
     survivors: ['full', 'changes'],
-    cure: 'Follow the change feed, or reload everything from time to time.',
+    cure: 'Follow a change feed if the API has one, or reload everything from time to time.',
     runs: [{ writes: YEAR }, { writes: [{ update: 50, silent: true }] }],
   },
   {
@@ -35,7 +35,7 @@ const SCENARIOS: ScenarioInput[] = [
     summary: 'Rows vanish with no tombstone.',
     promise: 'Only the change feed and a full listing show a delete.',
     survivors: ['full', 'changes'],
-    cure: 'Follow the change feed, or remove the ids that a complete listing lacks.',
+    cure: 'Follow a change feed if the API has one, or remove the ids that a complete listing lacks.',
     runs: [{ writes: YEAR }, { writes: [{ delete: 50, hard: true }] }],
   },
   {
@@ -43,7 +43,7 @@ const SCENARIOS: ScenarioInput[] = [
     summary: 'Tied rows change places between two pages, so some come twice and others never.',
     promise: 'Rows are in tick order, and in no fixed order within a tick.',
     survivors: ['changes', 'full, listed until two passes agree'],
-    cure: 'Follow the change feed, or list again when a row comes twice.',
+    cure: 'Follow a change feed if the API has one, or list again when a row comes twice.',
     source: { pageCap: 150 },
     runs: oneRun({ fault: 'reshuffle-ties', at: '30%' }, { fault: 'reshuffle-ties', at: '60%' }),
   },

@@ -97,6 +97,7 @@ export class Writer {
   }
 
   private insert(write: Write, count: number): void {
+    const { dataset } = this.log;
     const perTick = Math.ceil(count / (write.ticks ?? 1));
     const withheld = this.within(write.withhold);
     const miswritten = this.within(write.miswrite);
@@ -104,7 +105,8 @@ export class Writer {
       if (k > 0 && k % perTick === 0) this.stamp = undefined;
       const n = this.log.reserve();
       if (withheld(k)) this.withheld.push(n);
-      else if (write.hardValues) this.addOwn(n, withHardValue(this.log.dataset.row(n), k, this.profile), write);
+      else if (write.hardValues)
+        this.addOwn(n, withHardValue(dataset.row(n), k, dataset.hardFields, this.profile.fields.id), write);
       else this.add(n, write, miswritten(k) ? MISWRITTEN : 0);
     }
   }

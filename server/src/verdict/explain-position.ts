@@ -2,7 +2,7 @@ import { plural } from '#shared';
 import { isAhead, SORT_KEYS } from '../api/listing.js';
 import type { Entry } from '../source/journal.js';
 import type { Version } from '../source/log.js';
-import { type Asked, type Evidence, type Explanation, keyOf, placeOf, repeats } from './explanation.js';
+import { type Asked, type Evidence, type Explanation, momentOf, nameOf, placeOf, repeats } from './explanation.js';
 
 const isTickOnly = ({ query }: Entry): boolean =>
   query?.position.after !== undefined && query.position.after.id === undefined;
@@ -31,17 +31,18 @@ export function byPosition(evidence: Evidence, entry: Asked): Explanation {
   const { request, query } = entry;
   const { version } = first;
   const { before, reached } = furthestPage(evidence, entry);
-  const ended = before ? `Request ${before.request} ended at ${placeOf(before.last)}. ` : '';
+  const ended =
+    before && reached ? `Request ${before.request} ended at ${placeOf(source, reached, query.order)}. ` : '';
   if (!before && entry.run === 1) {
     const advice = 'If the client keeps a marker from elsewhere, move it into $SYNCPROOF_DIR.';
     return {
       request,
-      message: `Request ${request} (${entry.url}) started past ${version.id}, though nothing had been served. ${advice}`,
+      message: `Request ${request} (${entry.url}) started past ${nameOf(version)}, though nothing had been served. ${advice}`,
     };
   }
   const landedLate = before && reached && version.seq > before.logLength && !follows(version, reached, entry);
   if (landedLate && query.position.offset === undefined) {
-    const landed = `After that, the source wrote a row at ${placeOf(keyOf(version))}`;
+    const landed = `After that, the source wrote a row at ${placeOf(source, version, query.order)}`;
     return { request, message: `${ended}${landed}, behind the position from which request ${request} went on.` };
   }
   if (isTickOnly(entry) && before?.last?.tick === version.stamp.tick) {
@@ -49,7 +50,7 @@ export function byPosition(evidence: Evidence, entry: Asked): Explanation {
     const asked = entry.url.split(/[?&]/).find((pair) => pair.startsWith(`${name}=`));
     const lost = rows.filter((row) => row.version.stamp.tick === version.stamp.tick).length;
     const again = pages.filter((it, i) => it.request > request && isTickOnly(it) && pages[i - 1]?.endsInTie).length;
-    const loss = `the other ${plural(lost, 'row')} of tick ${version.stamp.tick} ${lost === 1 ? 'was' : 'were'} never served`;
+    const loss = `the other ${plural(lost, 'row')} of ${momentOf(source, version)} ${lost === 1 ? 'was' : 'were'} never served`;
     return {
       request,
       mistake: 'tick-without-id',
@@ -63,13 +64,16 @@ export function byPosition(evidence: Evidence, entry: Asked): Explanation {
       return { request, mistake: 'offset-overshoot', message };
     }
     if (entry.logLength > before.logLength) {
-      const message = `${ended}Rows were then written, which shifted the pages, and request ${request} started past ${version.id}.`;
+      const message = `${ended}Rows were then written, which shifted the pages, and request ${request} started past ${nameOf(version)}.`;
       return { request, mistake: 'shifted-pages', message };
     }
   }
   if (before?.fault?.includes('reshuffle-ties')) {
-    const message = `Tied rows changed places before request ${before.request}: it got a row a second time, in place of ${version.id}.`;
+    const message = `Tied rows changed places before request ${before.request}: it got a row a second time, in place of ${nameOf(version)}.`;
     return { request: before.request, message };
   }
-  return { request, message: `${ended}Request ${request} (${entry.url}) started past ${placeOf(keyOf(version))}.` };
+  return {
+    request,
+    message: `${ended}Request ${request} (${entry.url}) started past ${placeOf(source, version, query.order)}.`,
+  };
 }

@@ -3,7 +3,7 @@ import { type Bound, passes } from '../api/bounds.js';
 import { isAhead } from '../api/listing.js';
 import { byBound } from './explain-filter.js';
 import { byPosition, follows } from './explain-position.js';
-import { type Asked, type Evidence, type Explanation, failureOf, sameAttempt } from './explanation.js';
+import { type Asked, type Evidence, type Explanation, failureOf, nameOf, sameAttempt } from './explanation.js';
 
 /** Whether the row lay behind where a request started. For counted pages, the page's own first row shows that. */
 function startsPast({ first: { version }, source }: Evidence, entry: Asked): boolean {
@@ -53,18 +53,19 @@ function byStopping({ pages, source }: Evidence): Explanation {
 /** Why no request brought a row: one passed over it, or the client stopped before it. */
 export function explainUnserved(evidence: Evidence): Explanation {
   const { pages, first } = evidence;
-  const { id, op, stamp, previous } = first.version;
+  const { op, stamp, previous } = first.version;
+  const id = nameOf(first.version);
   if (op === 'purge' && !pages.some((it) => it.query?.feed === 'changes')) {
     return {
       request: null,
-      message: `${id} was deleted at tick ${stamp.tick} with no tombstone, so no page shows it.`,
+      message: `${id} was deleted with no tombstone, so no page shows it.`,
     };
   }
   const culprit = culpritOf(evidence);
   if (!culprit) return byStopping(evidence);
   const { request, url, query } = culprit;
   if (previous?.stamp === stamp && query.feed === 'rows') {
-    return { request, message: `${id} changed and kept tick ${stamp.tick}. Request ${request} started past it.` };
+    return { request, message: `${id} changed and kept its place in the order. Request ${request} started past it.` };
   }
   const bound = excludingBound(evidence, culprit);
   if (bound) return byBound(evidence, culprit, bound);

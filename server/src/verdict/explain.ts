@@ -1,7 +1,7 @@
 import { clip, getPath, plural, stringifyJson } from '#shared';
 import type { Entry } from '../source/journal.js';
 import { explainUnserved } from './explain-unserved.js';
-import { type Evidence, type Explanation, failureOf, repeats, sameAttempt } from './explanation.js';
+import { type Evidence, type Explanation, failureOf, nameOf, repeats, sameAttempt } from './explanation.js';
 import type { Cause } from './report.js';
 
 function difference({ source, first: { version, held, fields } }: Evidence): string {
@@ -11,12 +11,12 @@ function difference({ source, first: { version, held, fields } }: Evidence): str
   const [got, wanted] = [held, source.log.rowOf(version)].map((row) =>
     clip(stringifyJson(row?.[field] ?? getPath(row, field))),
   );
-  return ` ${version.id} is held with ${field} ${got}; the source has ${wanted}.`;
+  return ` ${nameOf(version)} is held with ${field} ${got}; the source has ${wanted}.`;
 }
 
 function explainRemoved({ pages, source, first }: Evidence): Explanation {
   const last = pages.findLast((it) => it.run === source.run);
-  const gone = `${first.version.id} was held after an earlier run, is still live, and is gone now.`;
+  const gone = `${nameOf(first.version)} was held after an earlier run, is still live, and is gone now.`;
   if (!last || last.delivered) return { request: last?.request ?? null, message: gone };
   const message = `${gone} The listing of run ${source.run} was not complete: its last request, number ${last.request}, ${failureOf(last)}.`;
   return { request: last.request, mistake: 'replaced-with-partial', message };
@@ -25,7 +25,7 @@ function explainRemoved({ pages, source, first }: Evidence): Explanation {
 function explainNotKept({ deliveries, first, rows, pages }: Evidence): Explanation {
   const entry = deliveries.notKeptFrom(first) as Entry;
   const { request } = entry;
-  const what = first.kind === 'undeleted' ? `the delete of ${first.version.id}` : first.version.id;
+  const what = first.kind === 'undeleted' ? `the delete of ${nameOf(first.version)}` : nameOf(first.version);
   const sent = `Request ${request} delivered ${what} whole`;
   if (first.kind === 'corrupted') return { request, message: `${sent}.` };
 
@@ -53,7 +53,7 @@ function explainLost(evidence: Evidence): Explanation {
   const { deliveries, first, rows, pages } = evidence;
   const entry = deliveries.failedIn(first.version) as Entry;
   const { request } = entry;
-  const failed = `Request ${request} ${failureOf(entry)}, with ${first.version.id} on its page.`;
+  const failed = `Request ${request} ${failureOf(entry)}, with ${nameOf(first.version)} on its page.`;
   const next = pages.find((it) => it.request > request);
   if (!next) {
     const message = `${failed} The client asked for nothing more, and claimed to be complete.`;

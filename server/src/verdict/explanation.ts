@@ -1,5 +1,5 @@
-import { formatCount } from '#shared';
-import type { Query } from '../api/query.js';
+import { clip, formatCount, getPath } from '#shared';
+import type { Order, Query } from '../api/query.js';
 import type { Entry } from '../source/journal.js';
 import type { Version } from '../source/log.js';
 import type { Source } from '../source/source.js';
@@ -28,8 +28,10 @@ export interface Evidence {
 export const FIXES: Record<Mistake, string> = {
   'tick-without-id': 'Resume from the `next` cursor, or from tick and id together.',
   'exclusive-time-filter': 'Ask again from the last time seen, inclusive, and store rows idempotently.',
-  'own-clock-marker': 'Take the marker from the rows that you were given, or from a time before the run began.',
-  'event-time-filter': 'Ask for rows by when the source last wrote them.',
+  'own-clock-marker': 'Use a time before the listing began, or in a listing sorted by modified time, the last row.',
+  'event-time-filter': 'Ask for rows by when the source last wrote them. If the API cannot, reload everything.',
+  'marker-from-unsorted-rows':
+    'Move the marker only after a complete listing, and to a time before that listing began.',
   'default-filter': 'Send the value that switches the filter off.',
   'stopped-at-short-page': "Go on until the API's own end signal, whatever the size of a page.",
   'stopped-at-empty-page': "Go on until the API's own end signal. An empty page is not one.",
@@ -45,9 +47,24 @@ export const FIXES: Record<Mistake, string> = {
   'replaced-with-partial': 'Replace what you hold only after a complete listing. Otherwise merge.',
 };
 
-export const placeOf = (key: Entry['last']): string => `(tick ${key?.tick}, ${key?.id})`;
+/** A bare number would read as a count. */
+export const nameOf = ({ id }: Version): string => (typeof id === 'string' ? clip(id) : `id ${id}`);
 
-export const keyOf = ({ stamp, id }: Version): Entry['last'] => ({ tick: stamp.tick, id });
+/** When a version was written, in the API's own terms. Empty where its rows show no such thing. */
+export function momentOf(
+  { profile: { fields }, log }: Source,
+  version: Version,
+  field = fields.modified ?? fields.created,
+): string {
+  if (fields.tick) return `tick ${version.stamp.tick}`;
+  return field ? `${field} ${getPath(log.rowOf(version), field)}` : '';
+}
+
+export function placeOf(source: Source, version: Version, { by }: Order): string {
+  const moment =
+    by === 'id' ? '' : momentOf(source, version, by === 'created' ? source.profile.fields.created : undefined);
+  return moment ? `(${moment}, ${nameOf(version)})` : nameOf(version);
+}
 
 export const sameAttempt = (a: Entry, b: Entry): boolean => a.run === b.run && a.attempt === b.attempt;
 

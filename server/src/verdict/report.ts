@@ -11,6 +11,7 @@ export type Mistake =
   | 'exclusive-time-filter'
   | 'own-clock-marker'
   | 'event-time-filter'
+  | 'marker-from-unsorted-rows'
   | 'default-filter'
   | 'stopped-at-short-page'
   | 'stopped-at-empty-page'

@@ -134,10 +134,9 @@ export class Verdict {
 
   private untriggered(): string | undefined {
     const { scenario, faults, trapSprung } = this.source;
-    const specs = scenario.runs.flatMap((run) => run.faults);
+    const hasFaults = faults.addedByHand || scenario.runs.some((run) => run.faults.length > 0);
     if (scenario.trap && !trapSprung) return `It never happened that ${trapOf(scenario.trap).summary}.`;
-    if (specs.length > 0 && !specs.some((spec) => faults.fired.has(spec)))
-      return "None of the scenario's faults fired.";
+    if (hasFaults && !faults.fired) return 'None of the faults fired.';
     return this.current?.blind ? 'The output has no field that the scenario changed.' : undefined;
   }
 

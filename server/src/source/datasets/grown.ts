@@ -1,6 +1,7 @@
 import { compareIds, getPath, type Id, isNumeric, type Json, type Profile, type Row, withPath } from '#shared';
 import { type Dataset, MISWRITTEN } from './dataset.js';
 import { editableLeaves, type Leaf, reservedFields } from './fields.js';
+import { type HardFields, isWide } from './hard-values.js';
 import { idsAfter } from './ids.js';
 
 /** Columns that clients often declare unique. */
@@ -9,11 +10,17 @@ const PROSE = /name|title|description|note|body|text|comment|subject|summary/i;
 /** Scenarios write at most a few times their nominal number of rows. */
 const HEADROOM = 4;
 
-function edited({ path, value }: Leaf, revision: number): Json | undefined {
+const isProse = ({ path, value }: Leaf): boolean =>
+  typeof value === 'string' && (PROSE.test(path) || value.includes(' '));
+/** Milliseconds between the years 2001 and 2128. */
+const looksLikeEpoch = (value: number): boolean => value >= 1e12 && value < 5e12;
+
+function edited(leaf: Leaf, revision: number): Json | undefined {
+  const { value } = leaf;
   if (isNumeric(value) && Math.abs(Number(value)) < 1e12) {
     return Number((Number(value) + (revision === MISWRITTEN ? 1000 : revision)).toFixed(6));
   }
-  if (typeof value !== 'string' || !(PROSE.test(path) || value.includes(' '))) return undefined;
+  if (!isProse(leaf)) return undefined;
   return `${value} (${revision === MISWRITTEN ? 'draft' : `edit ${revision}`})`;
 }
 
@@ -23,6 +30,17 @@ function distinct(samples: Row[], key: string): (value: Json, step: number) => J
     if (typeof value === 'number') return highest + step;
     if (typeof value !== 'string') return value;
     return value.includes('@') ? value.replace('@', () => `+${step}@`) : `${value}-${step}`;
+  };
+}
+
+/** Only where the samples show that it can happen: a quantity of 2^53 would blame a client for what no API sends. */
+function hardFieldsOf(samples: Row[], reserved: Set<string>): HardFields {
+  const leaves = samples.slice(0, 100).flatMap((row) => editableLeaves(row, reserved));
+  const texts = leaves.filter(({ value }) => typeof value === 'string');
+  return {
+    wide: leaves.find(({ value }) => isWide(value) && !looksLikeEpoch(Number(value)))?.path,
+    text: (texts.find(isProse) ?? texts.at(-1))?.path,
+    nullable: leaves.find(({ value }) => value === null)?.path,
   };
 }
 
@@ -53,6 +71,7 @@ export function grown(given: Row[], rows: number, profile: Profile): Dataset {
   };
 
   return {
+    hardFields: hardFieldsOf(samples, reserved),
     id,
     row(n) {
       const row = withPath(sample(n), idField, id(n));

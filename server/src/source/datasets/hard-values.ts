@@ -1,5 +1,4 @@
-import { getPath, type Json, type Profile, type Row, withPath } from '#shared';
-import { editableLeaves, type Leaf, reservedFields } from './fields.js';
+import { getPath, isNumeric, type Json, type Row, withPath } from '#shared';
 import { UUID } from './ids.js';
 
 /** Three different ids that a cast to a number makes into one. */
@@ -7,25 +6,23 @@ const PADDED_IDS = ['007', '0007', '7'];
 const BIG_INTEGERS = [9007199254740993n, 1234567890123456789n];
 const TEXTS = ['line\u2028and\u2029paragraph', 'Zoë 水道 🚰', 'say "a,b"\nthen \\n'];
 
-/** Gives the `k`th row of a batch one value that clients often damage, in a field of the right type if there is one. */
-export function withHardValue(row: Row, k: number, profile: Profile): Row {
-  const id = getPath(row, profile.fields.id);
-  const paddedId = PADDED_IDS[k];
-  if (paddedId && typeof id === 'string' && !UUID.test(id)) return withPath(row, profile.fields.id, paddedId);
+/** The fields in which a dataset's rows could really hold each kind of hard value. */
+export interface HardFields {
+  wide?: string;
+  text?: string;
+  nullable?: string;
+}
 
-  const leaves = editableLeaves(row, reservedFields(profile));
-  const texts = leaves.filter(({ value }) => typeof value === 'string');
-  const into = (leaf: Leaf | undefined, spare: string, value: Json): Row => withPath(row, leaf?.path ?? spare, value);
-  const choices = [
-    ...BIG_INTEGERS.map((big) =>
-      into(
-        leaves.find(({ value }) => Number.isInteger(value)),
-        'big_number',
-        big,
-      ),
-    ),
-    ...TEXTS.map((text) => into(texts.at(-1), 'remark', text)),
-    into(texts.at(-1), 'remark', null),
-  ];
-  return choices[k % choices.length] as Row;
+export const isWide = (value: Json): boolean =>
+  isNumeric(value) && /^-?\d+$/.test(String(value)) && Math.abs(Number(value)) >= 2 ** 31;
+
+/** Gives the `k`th row of a batch one value that clients often damage. */
+export function withHardValue(row: Row, k: number, { wide, text, nullable }: HardFields, idField: string): Row {
+  const id = getPath(row, idField);
+  const paddedId = PADDED_IDS[k];
+  if (paddedId && typeof id === 'string' && !UUID.test(id)) return withPath(row, idField, paddedId);
+  const into = (path: string | undefined, values: Json[]): Row[] =>
+    path === undefined ? [] : values.map((value) => withPath(row, path, value));
+  const choices = [...into(wide, BIG_INTEGERS), ...into(text, TEXTS), ...into(nullable, [null])];
+  return choices[k % choices.length] ?? row;
 }

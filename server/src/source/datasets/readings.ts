@@ -32,6 +32,7 @@ export function readings(rows: number, fields: Profile['fields']): Dataset {
   const lead = stamps.reduce<Row>((row, field) => withPath(row, field, null), {});
 
   return {
+    hardFields: { wide: 'index', text: 'unit', nullable: 'unit' },
     id,
     row(n) {
       const i = n % subscribers;
