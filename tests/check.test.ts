@@ -23,6 +23,11 @@ describe('the examples', () => {
   });
 });
 
+test('a mistake is still named after a restart from the top', async () => {
+  const { first } = await check(only('dropped-calls'), [PYTHON, join(ROOT, 'examples/lossy.py')]);
+  expect(first.findings).toMatchObject([{ mistake: 'tick-without-id' }]);
+});
+
 describe('how a command is started', () => {
   test('without a shell, in the caller’s folder, with the placeholders and an empty folder', async () => {
     const body = `

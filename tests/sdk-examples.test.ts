@@ -15,7 +15,6 @@ async function check(example: string, scenarios: string[], ...flags: string[]) {
 
 const PASS = { status: 'pass', findings: [] };
 const known = (...findings: object[]) => ({ status: 'expected-fail', findings });
-const ROUNDED = known({ kind: 'corrupted', cause: 'served-not-kept', count: 6 });
 
 test.each([
   ['octokit', 24],
@@ -31,7 +30,7 @@ test.each([
 });
 
 describe('octokit', () => {
-  test('loses a page whose body is cut, and the rest of the list after an empty 200', async () => {
+  test('loses a page whose body is cut, and takes a 200 that is no list for rows', async () => {
     expect(await check('octokit', ['truncated-body', 'bad-200', 'hard-values'])).toMatchObject({
       exitCode: 0,
       'truncated-body': known({ kind: 'missing', cause: 'lost-in-transit', request: 12, count: 200 }),
@@ -55,31 +54,31 @@ describe('octokit', () => {
   });
 });
 
-test('stripe goes on past a short page and rounds big integers, and cannot meet an empty page', async () => {
-  expect(await check('stripe', ['short-page', 'empty-page', 'hard-values'])).toMatchObject({
+test('stripe goes on past a short page, exits after retrying a 5xx, and cannot meet an empty page', async () => {
+  expect(await check('stripe', ['short-page', 'empty-page', 'server-errors', 'hard-values'])).toMatchObject({
     exitCode: 0,
     'short-page': PASS,
     'empty-page': { status: 'not-applicable' },
-    'hard-values': ROUNDED,
+    'server-errors': PASS,
+    'hard-values': PASS,
   });
 });
 
-test('slack goes on past an empty page, encodes its cursor, and rounds big integers', async () => {
+test('slack goes on past an empty page, and encodes its cursor', async () => {
   expect(await check('slack', ['empty-page', 'opaque-cursor', 'hard-values'])).toMatchObject({
     exitCode: 0,
     'empty-page': PASS,
     'opaque-cursor': PASS,
-    'hard-values': ROUNDED,
+    'hard-values': PASS,
   });
 });
 
-test('got follows its links past an empty page, and rounds big integers unless given a parser', async () => {
+test('got follows its links past an empty page', async () => {
   expect(await check('got', ['empty-page', 'hard-values'])).toMatchObject({
     exitCode: 0,
     'empty-page': PASS,
-    'hard-values': ROUNDED,
+    'hard-values': PASS,
   });
-  expect(await check('got', ['hard-values'], '--config', 'cured.yaml')).toMatchObject({ 'hard-values': PASS });
 });
 
 describe('the Singer tap', () => {

@@ -9,11 +9,8 @@ api:
     - { param: updated_since, field: updated_at, op: gte }
   auth: { type: header, header: x-api-key }
   rateLimit: retry-after
-  clock: wall
 data: orders.csv
 command: node sync.js {url} {dir}/orders.json
 output: "{dir}/orders.json"
 env:
   SHOP_KEY: example
-knownFailures:
-  hard-values: got reads bodies with JSON.parse, which rounds integers above 2^53.

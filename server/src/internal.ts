@@ -17,6 +17,8 @@ export { publicEntry } from './source/journal.js';
 export { Source } from './source/source.js';
 export { seqsOf } from './source/spans.js';
 export { type Trace, traceOf } from './trace/trace.js';
+export { Comparer } from './verdict/comparer.js';
 export { inspect } from './verdict/inspect.js';
 export type { Status } from './verdict/report.js';
+export { isSet } from './verdict/values.js';
 export { details, headline } from './verdict/words.js';

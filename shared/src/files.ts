@@ -1,8 +1,8 @@
-import { mkdir, readFile, stat } from 'node:fs/promises';
+import { randomUUID } from 'node:crypto';
+import { mkdir, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
-import writeFileAtomic from 'write-file-atomic';
-import { InputError, messageOf } from './errors.js';
+import { InputError, messageOf, SyncproofError } from './errors.js';
 
 export const MIB = 1024 * 1024;
 
@@ -22,7 +22,7 @@ export function decodeText(bytes: Uint8Array, name: string): string {
   }
 }
 
-export async function readText(file: string, maxBytes: number): Promise<string> {
+export async function readBytes(file: string, maxBytes: number): Promise<Buffer> {
   const failed = (cause: unknown): never => {
     throw fileError('read', file, cause);
   };
@@ -30,15 +30,29 @@ export async function readText(file: string, maxBytes: number): Promise<string> 
   if (size > maxBytes) {
     throw new InputError('too-large', `${file} is ${Math.ceil(size / MIB)} MiB; the limit is ${maxBytes / MIB} MiB.`);
   }
-  return decodeText(await readFile(file).catch(failed), file);
+  return readFile(file).catch(failed);
 }
 
-/** Replaces the file in one step, making its folder if need be. A failure leaves the old file. */
-export async function writeText(file: string, text: string): Promise<void> {
+export async function readText(file: string, maxBytes: number): Promise<string> {
+  return decodeText(await readBytes(file, maxBytes), file);
+}
+
+/**
+ * Replaces the file in one step, making its folder if need be. A failure leaves the old file.
+ * Not write-file-atomic, which takes a short write on a full disk for a whole one.
+ */
+export async function writeText(file: string, text: string | Iterable<string>): Promise<void> {
+  const old = await stat(file).catch(() => undefined);
+  const target = await realpath(file).catch(() => file);
+  const temporary = `${target}.${randomUUID()}.tmp`;
   try {
-    await mkdir(dirname(file), { recursive: true });
-    await writeFileAtomic(file, text);
+    // A device or a pipe, such as /dev/stdout, is written to and never replaced.
+    if (old && !old.isFile()) return await writeFile(file, text);
+    await mkdir(dirname(target), { recursive: true });
+    await writeFile(temporary, text, { flush: true, mode: old?.mode });
+    await rename(temporary, target);
   } catch (cause) {
-    throw fileError('write', file, cause);
+    await rm(temporary, { force: true }).catch(() => {});
+    throw cause instanceof SyncproofError ? cause : fileError('write', file, cause);
   }
 }

@@ -33,8 +33,10 @@ export async function check(argv: string[], flags: CheckFlags, interrupt: AbortS
   const judge = async (choice: Choice, index: number): Promise<Judged | undefined> => {
     if (!hookedUp || signal.aborted) return undefined;
     const result = await run(choice.scenario, choice.seed);
-    const { error } = result;
-    const report = error ? result.report : withKnownFailures(result.report, settings.config.knownFailures);
+    // A fault can make a client write output that cannot be read, and that can be a known failure like any other.
+    const judgeable = !result.error || (result.error.code === 'bad-output' && result.report.requests > 0);
+    const report = judgeable ? withKnownFailures(result.report, settings.config.knownFailures) : result.report;
+    const error = report.status === 'fail' ? result.error : undefined;
     if (report.status === 'fail' || report.status === 'expected-fail')
       report.repeat = repeatCommand(choice, flags, argv);
     if (index === 0 && (error || (report.status === 'fail' && report.requests === 0))) hookedUp = false;

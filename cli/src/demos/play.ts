@@ -21,7 +21,7 @@ const HANG_MS = 600_000;
 function harnessOf(client: DemoClient, clock: Clock): Harness {
   return {
     able: [],
-    hookUp: '',
+
     open: async (_source, url) => ({
       attempt: () =>
         client.sync(url, clock).then(

@@ -1,13 +1,12 @@
 import { stat } from 'node:fs/promises';
+import { Comparer, isSet } from '#server';
 import {
   clip,
   fileError,
   getPath,
   type Holding,
   InputError,
-  isRow,
   type Json,
-  parseJson,
   plural,
   type Row,
   stringifyJson,
@@ -39,46 +38,29 @@ function tableOf({ rows, untyped = false }: Holding, idField: string): Table {
   const live = new Map<string, Row>();
   for (const row of rows) {
     const id = String(getPath(row, idField));
-    if (row.deleted === true || (untyped && /^(1|true)$/i.test(String(row.deleted)))) live.delete(id);
+    if (isSet(row.deleted)) live.delete(id);
     else live.set(id, row);
   }
   return { rows: live, untyped };
 }
 
-function canonical(value: Json | undefined): Json {
-  if (Array.isArray(value)) return value.map(canonical);
-  if (!isRow(value)) return value ?? null;
-  const keys = Object.keys(value).filter((key) => value[key] !== null);
-  return Object.fromEntries(keys.sort().map((key) => [key, canonical(value[key])]));
+const show = (value: Json | undefined): string => clip(stringifyJson(value ?? null));
+
+/** As the verdict compares, but on every expected field. Either side may be the one whose format has no types. */
+function differences(held: Row, expected: Row, untyped: boolean, idField: string): string[] {
+  const comparer = new Comparer([held, expected], untyped, idField);
+  const fields = comparer.differing(expected, held);
+  const reversed = untyped ? comparer.differing(held, expected, expected) : fields;
+  return fields
+    .filter((field) => reversed.includes(field))
+    .map((field) => `${field} is ${show(held[field])}, expected ${show(expected[field])}`);
 }
 
-const show = (value: Json | undefined): string => stringifyJson(canonical(value));
-
-/** CSV and SQLite hold `7` as "7", `true` as 1, null as "", and an object as its JSON. */
-function spells(text: Json | undefined, value: Json | undefined): boolean {
-  if (typeof value === 'boolean') return new RegExp(`^(${value}|${Number(value)})$`, 'i').test(String(text));
-  if (value === null || value === undefined) return text === '';
-  if (typeof text !== 'string' || typeof value === 'string') return false;
-  try {
-    return show(parseJson(text)) === show(value);
-  } catch {
-    return false;
-  }
-}
-
-function differences(held: Row, expected: Row, untyped: boolean): string[] {
-  return Object.entries(expected).flatMap(([field, wanted]) => {
-    const value = held[field];
-    if (show(value) === show(wanted) || (untyped && (spells(value, wanted) || spells(wanted, value)))) return [];
-    return `${field} is ${clip(show(value))}, expected ${clip(show(wanted))}`;
-  });
-}
-
-function compare(held: Table, expected: Table, file: string): string[] {
+function compare(held: Table, expected: Table, file: string, idField: string): string[] {
   const missing = [...expected.rows.keys()].filter((id) => !held.rows.has(id));
   const unexpected = [...held.rows.keys()].filter((id) => !expected.rows.has(id));
   const different = [...expected.rows].flatMap(([id, row]) => {
-    const fields = differences(held.rows.get(id) ?? row, row, held.untyped || expected.untyped);
+    const fields = differences(held.rows.get(id) ?? row, row, held.untyped || expected.untyped, idField);
     return fields.length > 0 ? `${id}: ${fields.slice(0, 3).join('; ')}` : [];
   });
   const section = (lines: string[], what: string): string[] =>
@@ -112,7 +94,7 @@ export async function expectRows(file: string, flags: ExpectFlags, context: Comm
     count: expected.rows.size,
     compare: async () => {
       await output.afterAttempt(false);
-      return compare(await held(), expected, file);
+      return compare(await held(), expected, file, flags.id);
     },
   };
 }

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { decodeText, InputError } from '#shared';
+import { decodeText, InputError, readBytes } from '#shared';
 import { baseOf, type Exchange, type Recording } from './exchange.js';
 import { readCassette } from './formats/cassette.js';
 import { decompress } from './formats/compression.js';
@@ -8,7 +8,6 @@ import { readHar } from './formats/har.js';
 import { parseJsonFile } from './formats/json-file.js';
 import { NATIVE_BODIES, readNative } from './formats/native.js';
 import { NOCK_BODIES, readNock } from './formats/nock.js';
-import { readBytes } from './formats/read-bytes.js';
 import { parseYamlFile } from './formats/yaml-file.js';
 import { MAX_RECORDING_BYTES, tooLarge } from './limits.js';
 

@@ -1,3 +1,4 @@
+import { writeText } from '#shared';
 import type { Exchange, Recording } from './exchange.js';
 import { decompress } from './formats/compression.js';
 import { writeNative } from './formats/native.js';
@@ -5,7 +6,6 @@ import { storedRequestHeaders, storedResponseHeaders } from './headers.js';
 import { Place } from './place.js';
 import { Names, type RedactionOptions } from './redaction/names.js';
 import { redact } from './redaction/redact.js';
-import { replaceFile } from './replace-file.js';
 
 function tidy(exchange: Exchange, isSensitive: (header: string) => boolean, place: string): Exchange {
   const url = new URL(exchange.request.url);
@@ -24,6 +24,6 @@ export async function saveRecording(file: string, recording: Recording, options:
   const isSensitive = (header: string): boolean => names.of(request.child('header', header)) !== 'none';
   const exchanges = recording.exchanges.map((exchange, i) => tidy(exchange, isSensitive, `Exchange ${i + 1}`));
   const tidied = { ...recording, exchanges };
-  await replaceFile(file, writeNative(options.redact === false ? tidied : redact(tidied, names), file));
+  await writeText(file, writeNative(options.redact === false ? tidied : redact(tidied, names), file));
   for (const name of names.unseen()) options.onWarning?.(`Nothing is named "${name}", so that name redacted nothing.`);
 }

@@ -1,8 +1,7 @@
 import { appendFileSync, existsSync, ftruncateSync, renameSync, statSync, writeFileSync, writeSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
-import { InputError, MIB, readText, stringifyJson, validate, withPath } from '#shared';
+import { InputError, MIB, readText, stringifyJson, validate, withPath, writeText } from '#shared';
 import { readVersioned } from '../marker.js';
 import { append, endOfLines, type Seal, sealAt, withFile } from './jsonl-file.js';
 import { openLocked, writing } from './lock.js';
@@ -40,12 +39,12 @@ class JsonlLog {
       return sealAt(fd, end);
     });
     this.saved = { ...seal, marker: old?.marker };
-    if (!old) this.#save(this.saved);
+    if (!old) await this.#save(this.saved);
   }
 
-  publish(changes: Change[], marker: string): void {
+  async publish(changes: Change[], marker: string): Promise<void> {
     if (changes.length === 0 && marker === this.saved.marker) return;
-    this.#save({ ...append(this.file, this.saved.bytes, this.#lines(changes)), marker });
+    await this.#save({ ...append(this.file, this.saved.bytes, this.#lines(changes)), marker });
   }
 
   async replace(): Promise<Replacement> {
@@ -66,12 +65,12 @@ class JsonlLog {
     return rm(this.#stagedFile, { force: true });
   }
 
-  #swapIn(bytes: number, marker: string): void {
+  async #swapIn(bytes: number, marker: string): Promise<void> {
     const seal = append(this.#stagedFile, bytes, '');
     // Two files cannot change in one step. In between, the old marker stands unsealed: it is behind both of them.
-    this.#save({ bytes: 0, tail: '', marker: this.saved.marker });
+    await this.#save({ bytes: 0, tail: '', marker: this.saved.marker });
     renameSync(this.#stagedFile, this.file);
-    this.#save({ ...seal, marker });
+    await this.#save({ ...seal, marker });
   }
 
   #lines(changes: Change[]): string {
@@ -80,8 +79,8 @@ class JsonlLog {
       .join('');
   }
 
-  #save(saved: Saved): void {
-    writeFileAtomic.sync(this.#markerFile, `${JSON.stringify({ version: VERSION, ...saved })}\n`);
+  async #save(saved: Saved): Promise<void> {
+    await writeText(this.#markerFile, `${JSON.stringify({ version: VERSION, ...saved })}\n`);
     this.saved = saved;
   }
 

@@ -26,6 +26,6 @@ export interface Client {
 export interface Harness {
   able: (keyof Supervisor)[];
   /** What to tell the user whose client never called the source. */
-  hookUp: string;
+  hookUp?: string;
   open(source: Source, url: string): Promise<Client>;
 }

@@ -16,7 +16,7 @@ export function serverApp(sources: Sources, token: string | undefined): Express 
   const pages: RequestHandler = pageRoutes(sources);
   return bareApp()
     .use('/_control', guard(token), controlRoutes(sources))
-    .get(['/', '/openapi.json'], pages)
+    .get(['/', '/openapi.json', '/favicon.ico'], pages)
     .use(dataRoutes((path) => sources.locate(path)))
     .use(problems);
 }

@@ -2,7 +2,16 @@ import { plural } from '#shared';
 import { isAhead, SORT_KEYS } from '../api/listing.js';
 import type { Entry } from '../source/journal.js';
 import type { Version } from '../source/log.js';
-import { type Asked, type Evidence, type Explanation, momentOf, nameOf, placeOf, repeats } from './explanation.js';
+import {
+  type Asked,
+  type Evidence,
+  type Explanation,
+  momentOf,
+  nameOf,
+  placeOf,
+  repeats,
+  sameAttempt,
+} from './explanation.js';
 
 const isTickOnly = ({ query }: Entry): boolean =>
   query?.position.after !== undefined && query.position.after.id === undefined;
@@ -12,15 +21,15 @@ export function follows(version: Version, mark: Version, { query: { order } }: A
   return isAhead(version, { after: { key: SORT_KEYS[order.by](mark), id: mark.id } }, order);
 }
 
-/** The page that had taken the client furthest before this request. Counted pages start over with each listing. */
+/** The page that had taken the client furthest before this request. An attempt or a counted page may start over. */
 function furthestPage({ pages, source }: Evidence, entry: Asked): { before?: Entry; reached?: Version } {
   let furthest: { before?: Entry; reached?: Version } = {};
   for (const page of pages) {
     const last = source.log.versions[(page.versions.at(-1)?.[1] ?? 0) - 1];
     if (page.request >= entry.request || !page.delivered || !last) continue;
-    const further =
-      !furthest.reached || entry.query.position.offset !== undefined || follows(last, furthest.reached, entry);
-    if (further) furthest = { before: page, reached: last };
+    const { before, reached } = furthest;
+    const startsOver = !before || !sameAttempt(before, page) || entry.query.position.offset !== undefined;
+    if (startsOver || !reached || follows(last, reached, entry)) furthest = { before: page, reached: last };
   }
   return furthest;
 }

@@ -1,0 +1,75 @@
+// Makes the reference tables and the JSON schemas from the code. With --check it only says which are out of date.
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { z } from 'zod';
+import { FAULTS, resolveScenario, SCENARIO_NAMES, scenarioSchema, TRAPS } from '#server';
+import { profileSchema } from '#shared';
+import { configSchema } from '../cli/dist/config/schema.js';
+import { allCommands } from './commands.js';
+import { code, filledIn, table } from './markdown.js';
+
+const jsonSchema = (schema) => z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
+const described = ({ properties }) => Object.entries(properties).map(([key, it]) => [code(key), it.description]);
+
+function settingsOf({ settings }) {
+  const each = Object.entries(jsonSchema(z.object(settings)).properties).map(([key, it]) => {
+    const choices = it.enum ? `: ${it.enum.map(code).join(', ')}` : '';
+    return `${code(key)}${choices}${it.default === undefined ? '' : ` (default ${code(it.default)})`}`;
+  });
+  return each.join('; ');
+}
+
+function commandSection(command) {
+  const help = command.createHelp();
+  const flags = command.options.map((option) => [code(option.flags), help.optionDescription(option)]);
+  const usage = code(`syncproof ${command.name()} ${command.usage()}`);
+  const description = command.description().replace(/^./, (first) => first.toUpperCase());
+  return [`## ${command.name()}`, usage, `${description}.`, table(['flag', 'meaning'], flags)].join('\n\n');
+}
+
+const scenarios = SCENARIO_NAMES.map((name) => resolveScenario(name));
+const run = jsonSchema(scenarioSchema).properties.runs.items.properties;
+const triggers = described(run.faults.items.oneOf[0]).filter(([, description]) => description);
+const parts = {
+  core: table(
+    ['name', 'what happens', 'cure'],
+    scenarios.filter((it) => !it.weak).map((it) => [code(it.name), it.summary, it.cure]),
+  ),
+  weak: table(
+    ['name', 'what happens', 'the source promises', 'survived by', 'cure'],
+    scenarios
+      .filter((it) => it.weak)
+      .map((it) => [code(it.name), it.summary, it.promise, it.survivors.join('; '), it.cure]),
+  ),
+  writes: table(['key', 'meaning'], described(run.writes.items)),
+  triggers: table(['key', 'meaning'], triggers),
+  faults: table(
+    ['fault', 'what it does', 'settings'],
+    Object.entries(FAULTS).map(([name, it]) => [
+      code(name),
+      it.summary + (it.standing ? ' It takes no trigger.' : ''),
+      settingsOf(it),
+    ]),
+  ),
+  traps: table(
+    ['trap', 'fires when'],
+    Object.entries(TRAPS).map(([name, it]) => [code(name), it.summary]),
+  ),
+  commands: (await allCommands()).map(commandSection).join('\n\n'),
+};
+
+const json = (schema) => `${JSON.stringify(jsonSchema(schema), null, 2)}\n`;
+const files = {
+  'schemas/scenario.json': json(scenarioSchema),
+  'schemas/profile.json': json(profileSchema),
+  'schemas/config.json': json(configSchema),
+};
+for (const page of ['docs/scenarios.md', 'docs/own-scenarios.md', 'docs/cli.md']) files[page] = filledIn(page, parts);
+
+const stale = Object.keys(files).filter((file) => !existsSync(file) || readFileSync(file, 'utf8') !== files[file]);
+if (!process.argv.includes('--check')) {
+  mkdirSync('schemas', { recursive: true });
+  for (const file of stale) writeFileSync(file, files[file]);
+} else if (stale.length > 0) {
+  console.error(`Out of date: ${stale.join(', ')}. Run "npm run docs".`);
+  process.exitCode = 1;
+}

@@ -1,0 +1,54 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { SCENARIO_NAMES } from '#server';
+import { checkClient, diagnosis, named } from './gallery/check.js';
+import { FLAWED } from './gallery/flawed.js';
+
+const matrix = readFileSync(new URL('../docs/gallery.md', import.meta.url), 'utf8');
+
+describe('clients with one mistake', () => {
+  test('every scenario but baseline is there to catch at least one', () => {
+    const catching = new Set(Object.values(FLAWED).flatMap(({ caught }) => Object.keys(caught)));
+    expect(SCENARIO_NAMES.filter((name) => !catching.has(name))).toEqual(['baseline']);
+    expect(Object.keys(FLAWED).length).toBeGreaterThanOrEqual(20);
+  });
+
+  test.each(Object.entries(FLAWED))(
+    '%s is caught with the right kind and cause',
+    async (name, { caught, flags = [] }) => {
+      const reports = await checkClient(name, [...flags, ...named(Object.keys(caught))]);
+      expect(Object.fromEntries(reports.map((it) => [it.name, diagnosis(it)]))).toEqual(caught);
+      expect(reports.map((it) => it.status)).toEqual(reports.map(() => 'fail'));
+      const row = matrix.split('\n').find((line) => line.startsWith(`| \`${name}\``));
+      for (const { name: scenario, findings } of reports) expect(row).toContain(`\`${scenario}\`: ${findings[0].kind}`);
+    },
+  );
+
+  test.each([7, 100, 1000])(
+    'a tick-only client at page size %i is failed with exactly the ids that it lacks',
+    async (limit) => {
+      const [{ findings }] = await checkClient('tick-only', named(['tied-ticks']), limit);
+      const kept = Math.min(limit, 150);
+      const lacking = Array.from({ length: 2400 }, (_, n) => [(n % 200) + 1, Math.floor(n / 200) + 1])
+        .filter(([subscriber]) => subscriber > kept)
+        .map(([subscriber, month]) => `A${String(subscriber).padStart(3, '0')}:2026-${String(month).padStart(2, '0')}`);
+      expect(findings).toMatchObject([
+        { kind: 'missing', cause: 'never-served', run: 1, request: 2, count: lacking.length },
+      ]);
+      expect(findings[0].ids).toEqual(lacking);
+    },
+  );
+
+  test.each([7, 1000])('traps fire at page size %i too', async (limit) => {
+    for (const name of [
+      'reset-is-the-end',
+      'stops-at-an-empty-page',
+      'saves-the-tick',
+      'marker-then-write',
+      'loses-a-full-last-batch',
+    ]) {
+      const reports = await checkClient(name, named(Object.keys(FLAWED[name].caught)), limit);
+      expect(reports.filter((it) => it.status !== 'fail')).toEqual([]);
+    }
+  });
+});

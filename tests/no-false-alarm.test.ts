@@ -1,0 +1,36 @@
+import { describe, expect, test } from 'vitest';
+import { checkClient, named } from './gallery/check.js';
+import { CORRECT } from './gallery/correct.js';
+
+const SEEDS = Number(process.env.EXPLORE_SEEDS ?? 8);
+
+/** An explicit tuple sends no cursor, so that trap cannot fire. Every other scenario must be a real pass. */
+const expectedStatus = (client, scenario) =>
+  client === 'explicit-tuple' && scenario === 'opaque-cursor' ? 'not-triggered' : 'pass';
+
+describe.each(Object.keys(CORRECT))('the correct client %s', (name) => {
+  test.each([7, 100, 1000])('passes every core scenario at page size %i', async (limit) => {
+    // Small pages need no more rows than this to make dozens of them.
+    const reports = await checkClient(name, limit === 7 ? ['--rows', '240'] : [], limit);
+    expect(reports).toHaveLength(25);
+    const odd = reports.filter(
+      (it) => it.status !== expectedStatus(name, it.name) || it.findings.some((f) => f.kind !== 'torn'),
+    );
+    expect(odd).toEqual([]);
+  });
+
+  test(`fails none of ${SEEDS} explored seeds`, { timeout: SEEDS * 30_000 }, async () => {
+    const first = 1 + SEEDS * Object.keys(CORRECT).indexOf(name);
+    const reports = await checkClient(name, ['--explore', String(SEEDS), '--seed', String(first)]);
+    expect(reports).toHaveLength(SEEDS);
+    expect(reports.filter((it) => it.status === 'fail')).toEqual([]);
+  });
+});
+
+test('the same seed gives the same report, and another seed changes other rows', async () => {
+  const scenarios = named(['updates-between-runs', 'writes-during-run', 'dropped-calls', 'rate-limit']);
+  const run = (seed) => checkClient('insert-or-ignore', [...scenarios, '--seed', seed]);
+  const [first, again, other] = await Promise.all([run('5'), run('5'), run('6')]);
+  expect(again).toEqual(first);
+  expect(other[0].findings[0].ids).not.toEqual(first[0].findings[0].ids);
+});

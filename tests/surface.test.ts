@@ -1,0 +1,44 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import request from 'supertest';
+import { expect, test } from 'vitest';
+import { createApp, FAULTS, SCENARIO_NAMES } from '#server';
+import { allCommands } from '../scripts/commands.js';
+import { ROOT } from './support/cli.js';
+
+/** Types are exports too, so the names come from the declarations that ship. */
+function exported(file) {
+  const text = readFileSync(file, 'utf8');
+  const listed = [...text.matchAll(/^export (?:type )?\{(.*?)\}/gms)].flatMap(
+    ([, names]) => names.replaceAll('type ', '').match(/\w+/g) ?? [],
+  );
+  const declared = [...text.matchAll(/^export declare \w+ (\w+)/gm)].map(([, name]) => name);
+  const starred = [...text.matchAll(/^export \* from '(.*)\.js'/gm)].flatMap(([, path]) =>
+    exported(join(file, '..', `${path}.d.ts`)),
+  );
+  return [...listed, ...declared, ...starred].sort();
+}
+
+// Users' programs are written against these lines. Add to the snapshot freely; removing a line breaks them.
+test('the public surface is the one in the snapshot', async () => {
+  const { exports } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+  const { paths } = (await request(createApp({ rows: 0 })).get('/openapi.json')).body;
+  const lines = [
+    ...Object.entries(exports).flatMap(([name, file]) =>
+      file.endsWith('.js')
+        ? exported(join(ROOT, file.replace(/\.js$/, '.d.ts'))).map((it) => `export ${name} ${it}`)
+        : `export ${name}`,
+    ),
+    ...(await allCommands()).flatMap((command) =>
+      command.options.map((option) => `flag ${command.name()} ${option.long}`),
+    ),
+    ...Object.entries(paths).flatMap(([path, methods]) =>
+      Object.keys(methods)
+        .filter((key) => key !== 'parameters')
+        .map((method) => `route ${method.toUpperCase()} ${path}`),
+    ),
+    ...SCENARIO_NAMES.map((name) => `scenario ${name}`),
+    ...Object.keys(FAULTS).map((name) => `fault ${name}`),
+  ];
+  await expect(`${lines.join('\n')}\n`).toMatchFileSnapshot('surface.txt');
+});
