@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
+import { loadRecording, storable } from '#client';
 import { InputError, PRESETS, type PresetName, plural, printable, stringifyJson, writeText } from '#shared';
 import { CONFIG_FILES } from '../config/setup.js';
 import { repeated } from '../flags.js';
 import { type InferOptions, inferProfile } from '../init/infer.js';
-import { loadRedacted } from '../init/redacted.js';
 import { inferredConfig, plainConfig } from '../init/template.js';
 
 const [CONFIG] = CONFIG_FILES;
@@ -23,8 +23,10 @@ function refuseToReplace(files: readonly string[]): void {
 
 async function initFrom(file: string, flags: Flags): Promise<string[]> {
   refuseToReplace([SAMPLES]);
-  const recording = await loadRedacted(file, flags.redact);
-  const inferred = inferProfile(recording.exchanges, file, flags);
+  const recording = await loadRecording(file);
+  // What init writes must hold no more than a converted recording would.
+  const { exchanges } = storable(recording, { redact: flags.redact });
+  const inferred = inferProfile(exchanges, file, flags);
   const { api, pages, samples, doubts } = inferred;
   await writeText(SAMPLES, samples.map((row) => `${stringifyJson(row)}\n`).join(''));
   await writeText(CONFIG, inferredConfig(inferred, SAMPLES));

@@ -5,4 +5,4 @@ export { MAX_BODY_BYTES as MAX_RECORDED_BODY_BYTES } from './limits.js';
 export { type Relocate, relocateLinks } from './links.js';
 export { type LoadedRecording, loadRecording } from './load.js';
 export { replayOf } from './replay.js';
-export { saveRecording } from './save.js';
+export { saveRecording, storable } from './save.js';

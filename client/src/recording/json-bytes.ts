@@ -49,7 +49,7 @@ export function valueEnd(bytes: Buffer, start: number): number {
   return at;
 }
 
-export function nestsTooDeep(bytes: Buffer): boolean {
+function nestsTooDeep(bytes: Buffer): boolean {
   for (let at = 0, depth = 0; at < bytes.length; at = tokenEnd(bytes, at)) {
     const token = tokenAt(bytes, at);
     if (token === Token.Close) depth--;

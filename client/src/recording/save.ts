@@ -17,13 +17,19 @@ function tidy(exchange: Exchange, isSensitive: (header: string) => boolean, plac
   return { request, response: { ...response, headers: storedResponseHeaders(response) } };
 }
 
-/** Redacts in memory, and then replaces the file in one step. */
-export async function saveRecording(file: string, recording: Recording, options: RedactionOptions): Promise<void> {
+/** The recording as it may reach the disk: tidied, and redacted unless the options say otherwise. */
+export function storable(recording: Recording, options: RedactionOptions): Recording {
   const names = new Names(options);
   const request = new Place(true);
   const isSensitive = (header: string): boolean => names.of(request.child('header', header)) !== 'none';
   const exchanges = recording.exchanges.map((exchange, i) => tidy(exchange, isSensitive, `Exchange ${i + 1}`));
   const tidied = { ...recording, exchanges };
-  await writeText(file, writeNative(options.redact === false ? tidied : redact(tidied, names), file));
+  const stored = options.redact === false ? tidied : redact(tidied, names);
   for (const name of names.unseen()) options.onWarning?.(`Nothing is named "${name}", so that name redacted nothing.`);
+  return stored;
+}
+
+/** Redacts in memory, and then replaces the file in one step. */
+export async function saveRecording(file: string, recording: Recording, options: RedactionOptions): Promise<void> {
+  await writeText(file, writeNative(storable(recording, options), file));
 }

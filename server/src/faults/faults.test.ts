@@ -83,6 +83,16 @@ describe('triggers', () => {
     expect(source.journal()).toHaveLength(number);
   });
 
+  test('a share is of the rows that are new to the client, and a fault that never fires is no pass', async () => {
+    const { url, source } = await serve();
+    const cursor = (await walk(`${url}/readings`)).at(-1).next;
+    await source.write({ insert: 400 });
+    source.addFault({ fault: 'error', at: '50%' });
+    expect(source.verdict(source.truth()).status).toBe('not-triggered');
+    await expect(walk(`${url}/readings`, { cursor })).rejects.toThrow('The source failed');
+    expect(source.journal()).toHaveLength(26);
+  });
+
   test('an outage ends with the attempt, and an endless fault after three', async () => {
     const { url, source } = await serve({ faults: [{ fault: 'outage' }, { fault: 'error', every: 1 }] });
     const seen = [];

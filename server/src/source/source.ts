@@ -53,6 +53,8 @@ export class Source {
   private clockOffset = 0;
   private pageSize: number;
   private listingOpen = false;
+  /** The log's length before the writes that a client has yet to read: those of this run, or since its last listing. */
+  private newsFrom = 0;
 
   constructor(options: SourceOptions = {}) {
     this.plan = planOf(options);
@@ -86,6 +88,7 @@ export class Source {
     else this.writer.apply(writes, { pageSize: this.pageSize }, this.run === 0);
     this.run++;
     this.noteBatch(from, false);
+    this.newsFrom = from;
     this.reach = new Reach(this.log, from, this.log.length);
     this.faults.endRun();
     this.faults.arm(faults, false);
@@ -108,7 +111,9 @@ export class Source {
     const during = this.listingOpen || sides !== undefined;
     this.writer.apply(writes, { pageSize: this.pageSize, sides });
     this.noteBatch(from, during);
-    if (!during) this.attemptStart = this.log.length;
+    if (during) return;
+    this.attemptStart = this.log.length;
+    this.reach = new Reach(this.log, this.newsFrom, this.log.length);
   }
 
   moveClock(ms: number): void {
@@ -142,6 +147,7 @@ export class Source {
     if (page && entry.delivered) {
       this.pageSize = page.query.limit;
       this.listingOpen = page.more;
+      if (!page.more) this.newsFrom = entry.logLength;
       if (this.faults.needsReach) this.reach.delivered(page.rows);
       if (this.scenario.trap) this.trapSprung ||= trapOf(this.scenario.trap).sprung(page);
     }
