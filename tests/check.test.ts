@@ -139,6 +139,16 @@ describe('flags', () => {
     expect(first.findings).toMatchObject([{ mistake: 'stopped-at-short-page' }]);
   });
 
+  test('a key with no value in a scenario file is no key', async () => {
+    const files = {
+      'mine.yaml': 'name: mine\nsummary:\nruns:\n  - writes: [{insert: 5}]\n    faults:\n    # - {fault: drop}\n',
+    };
+    expect((await check(only('mine.yaml'), gallery('stored-cursor'), files)).first).toMatchObject({
+      status: 'pass',
+      runs: 1,
+    });
+  });
+
   test('a stored scenario of format version 1 still runs', async () => {
     const { first } = await check(only(join(ROOT, 'tests/formats/scenario-v1.yaml')), gallery('stored-cursor'));
     expect(first).toMatchObject({ name: 'stored-v1', status: 'pass', runs: 3 });

@@ -5,9 +5,10 @@ import {
   resolveScenario,
   type Scenario,
   type ScenarioInput,
+  scenarioSchema,
 } from '#server';
-import { InputError } from '#shared';
-import { readDocument } from '../config/document.js';
+import { InputError, isRow, validate } from '#shared';
+import { readDocument, withoutEmptyKeys } from '../config/document.js';
 import type { CheckFlags } from './flags.js';
 import type { CheckSettings } from './settings.js';
 
@@ -22,8 +23,10 @@ export interface Choice {
 /** `--scenario` takes a built-in name, or the path of a YAML or JSON file. */
 export async function loadScenario(nameOrFile: string): Promise<Scenario> {
   if (!/\.(ya?ml|json)$/i.test(nameOrFile)) return resolveScenario(nameOrFile);
-  const written = (await readDocument(nameOrFile)) ?? {};
-  return resolveScenario((typeof written === 'string' ? [written] : written) as ScenarioInput, nameOrFile);
+  const written = withoutEmptyKeys((await readDocument(nameOrFile)) ?? {});
+  if (isRow(written) && Array.isArray(written.runs))
+    Object.assign(written, { runs: written.runs.map(withoutEmptyKeys) });
+  return validate(scenarioSchema, written, nameOrFile);
 }
 
 async function named(flags: CheckFlags, { config, profile, source: { seed } }: CheckSettings): Promise<Choice[]> {

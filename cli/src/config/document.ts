@@ -1,5 +1,5 @@
 import { type Document, isMap, isPair, isScalar, LineCounter, type Node, parseDocument, Scalar, visit } from 'yaml';
-import { clip, InputError, MIB, messageOf, parseJson, readText } from '#shared';
+import { clip, InputError, isRow, MIB, messageOf, parseJson, readText } from '#shared';
 
 const MAX_DOCUMENT_BYTES = MIB;
 const MAX_DEPTH = 64;
@@ -91,4 +91,9 @@ export async function readDocument(file: string, { textUnder = [] }: DocumentOpt
     const problem = messageOf(cause).replace(/^Excessive alias.*/, TOO_MANY_ALIASES);
     throw new InputError('bad-document', `${file}: ${clip(problem, 200)}.`, { cause });
   }
+}
+
+/** A key with no value, as when its lines are all commented out, is no key. */
+export function withoutEmptyKeys(written: unknown): unknown {
+  return isRow(written) ? Object.fromEntries(Object.entries(written).filter(([, value]) => value !== null)) : written;
 }

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import type { Command } from 'commander';
-import { type ApiChoice, isRow, PRESETS, type PresetName, type Row, resolveApi, validate } from '#shared';
+import { type ApiChoice, PRESETS, type PresetName, type Row, resolveApi, validate } from '#shared';
 import { readData } from '../data/index.js';
-import { readDocument } from './document.js';
+import { readDocument, withoutEmptyKeys } from './document.js';
 import { type Config, configSchema } from './schema.js';
 
 export { type Config, configSchema };
@@ -38,8 +38,7 @@ export function setupOptions(command: Command, { data = true }: SetupNeeds = {})
 
 async function readConfig(file: string): Promise<Config> {
   const written = (await readDocument(file, { textUnder: ['command', 'setup', 'teardown', 'env'] })) ?? {};
-  // A key whose lines are all commented out is null.
-  const filled = isRow(written) ? Object.fromEntries(Object.entries(written).filter(([, v]) => v !== null)) : written;
+  const filled = withoutEmptyKeys(written);
   // The keys of another version are no mistakes, so the version is checked alone first.
   validate(configSchema.pick({ version: true }).loose(), filled, file);
   const config = validate(configSchema, filled, file);

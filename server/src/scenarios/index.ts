@@ -5,10 +5,10 @@ import { WEAK } from './weak.js';
 
 export const SCENARIO_NAMES: string[] = [...CORE, ...WEAK].map(({ name }) => name);
 
-/** A built-in scenario by its name, or a whole one. `origin` names its file in messages. */
-export function resolveScenario(choice: string | ScenarioInput, origin = 'scenario'): Scenario {
+/** A built-in scenario by its name, or a whole one.  */
+export function resolveScenario(choice: string | ScenarioInput): Scenario {
   const written = typeof choice === 'string' ? [...CORE, ...WEAK].find(({ name }) => name === choice) : choice;
-  if (written !== undefined) return validate(scenarioSchema, written, origin);
+  if (written !== undefined) return validate(scenarioSchema, written, 'scenario');
   const message = `There is no scenario "${clip(String(choice))}". The scenarios are: ${SCENARIO_NAMES.join(', ')}.`;
   throw new InputError('unknown-scenario', message);
 }
