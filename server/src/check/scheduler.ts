@@ -61,7 +61,10 @@ export class Scheduler {
       source.verdict.judge(await this.client.read());
       if (source.journal.requests > 0) continue;
       this.notes.add(
-        withLog(`The client ${this.last?.ended} and never called the source. ${this.harness.hookUp ?? ''}`, this.last?.log),
+        withLog(
+          `The client ${this.last?.ended} and never called the source. ${this.harness.hookUp ?? ''}`,
+          this.last?.log,
+        ),
       );
     }
   }
