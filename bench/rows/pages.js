@@ -1,0 +1,38 @@
+import { load } from '../lib/load.js';
+import { stopAll } from '../lib/processes.js';
+import { atLeast, figure, printTable } from '../lib/report.js';
+import { attempt, sideBySide } from '../lib/rounds.js';
+import { ARRAY, FIXED_BUFFER, JSON_SERVER, MOCKOON, SYNCPROOF, serve } from '../lib/servers.js';
+
+export const title = 'pages a second at random positions, with the journal on';
+
+async function measure(kinds, rows, folder) {
+  const contenders = [];
+  for (const kind of kinds) {
+    await attempt(kind, async () => {
+      const server = await serve(kind, rows, folder);
+      const { rate } = await load(server, { duration: kind.shown ? 1 : 3 });
+      contenders.push({ ...kind, server, warmUp: rate, rounds: kind.shown ? 3 : 5 });
+    });
+  }
+  const results = await sideBySide(contenders, 5, async ({ server, warmUp }) => ({
+    warmUp,
+    ...(await load(server, { duration: 1.5 })),
+  }));
+  await stopAll();
+  const columns = { rate: 'pages a second', warmUp: 'while warming up', cpuUs: 'server CPU a page, µs' };
+  printTable(`${figure(rows)} rows`, columns, results);
+  const ratio = results[SYNCPROOF.name].rate / results[FIXED_BUFFER.name].rate;
+  return atLeast(0.7, `pages a second at ${figure(rows)} rows ÷ the fixed buffer's`, ratio);
+}
+
+export async function run({ all, folder }) {
+  const [quick, slow] = [
+    [SYNCPROOF, FIXED_BUFFER, ARRAY],
+    [JSON_SERVER, MOCKOON],
+  ];
+  return [
+    await measure([...quick, ...slow], 2400, folder),
+    await measure(all ? [...quick, ...slow] : quick, 1_000_000, folder),
+  ];
+}
