@@ -81,6 +81,34 @@ describe('a client that is not hooked up', () => {
     expect(stdout).toMatch(/never called the source.*\| using production.*24 more scenarios left out/s);
   });
 
+  test.each([
+    ['{dir}/record.jsonl', 'There is no file record.jsonl. Its folder holds: marker.json, records.jsonl.'],
+    ['{dir}/none/out.db#orders', 'There is no file out.db. Its folder holds: nothing.'],
+  ])('an output that is not at %s is said to be absent', async (output, words) => {
+    const { exitCode, scenarios } = await check(['--output', output], gallery('stored-cursor'));
+    expect(exitCode).toBe(1);
+    expect(scenarios).toMatchObject([
+      { findings: [{ kind: 'missing', mistake: 'no-output', message: expect.stringContaining(words) }] },
+    ]);
+  });
+
+  test('a misspelt field in the profile is named, with the fields that the rows have', async () => {
+    const config = (modified, field) => ({
+      'rows.csv': 'id,updated_at\n1,2026-01-01T00:00:00Z\n',
+      'syncproof.json': JSON.stringify({
+        data: 'rows.csv',
+        api: { fields: { modified }, filters: [{ param: 'since', field, op: 'gte' }] },
+      }),
+    });
+    const refused = await check(BASELINE, gallery('stored-cursor'), config('updated_at', 'updated'));
+    expect([refused.exitCode, refused.stderr]).toEqual([
+      2,
+      expect.stringContaining('no row has "updated". The rows have: id, updated_at.'),
+    ]);
+    const warned = await check(BASELINE, gallery('stored-cursor'), config('updatedAt', 'updated_at'));
+    expect(warned.stderr).toContain('warning: syncproof.json: api.fields.modified: no row has "updatedAt"');
+  });
+
   test('rows from before run 1 are refused, and left alone', async () => {
     const { exitCode, stderr, cwd } = await check(['--output', 'old.jsonl'], gallery('stored-cursor'), {
       'old.jsonl': '{"id":"a"}\n',

@@ -135,6 +135,6 @@ describe('a bad file gets a message with its name and the place', () => {
     const file = fileWith('');
     await expect(replayTransport(`${file}x`)).rejects.toThrow(`Cannot read ${file}x: no such file`);
     truncateSync(file, 401 * 2 ** 20);
-    await expect(replayTransport(file)).rejects.toThrow(`${file} is larger than the limit of 400 MiB`);
+    await expect(replayTransport(file)).rejects.toThrow(`${file} is 401 MiB; the limit is 400 MiB`);
   });
 });

@@ -12,4 +12,6 @@ export interface Holding {
   untyped?: boolean;
   /** The client's own tombstone column. Any value but null, false, 0 or empty text removes the id. */
   tombstone?: string;
+  /** Set where there are no rows because the file or table is not there. It says where they were looked for. */
+  absent?: string;
 }

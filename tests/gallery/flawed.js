@@ -181,6 +181,18 @@ export const FLAWED = {
     client: markerFirst(100),
     caught: { 'killed-mid-run': 'missing served-not-kept marker-ahead-of-rows' },
   },
+  'marker-then-load': {
+    does: 'Fetches everything, saves its marker, and takes half a second to load the rows',
+    client: {
+      ...base,
+      fetched: [],
+      async commit(page, marker) {
+        this.fetched.push(...page.records);
+        if (!page.has_more) await markerFirst(500).commit({ records: this.fetched }, marker);
+      },
+    },
+    caught: { 'killed-mid-run': 'missing served-not-kept marker-ahead-of-rows' },
+  },
   'marker-then-write': {
     does: 'Saves its marker and stores the rows at once after it',
     client: markerFirst(0),
@@ -262,6 +274,22 @@ export const FLAWED = {
     },
     flags: ['--preset', 'github'],
     caught: { 'insert-at-the-end': 'missing never-served own-clock-marker' },
+  },
+  'newest-first-marker': {
+    does: 'After its first load, moves `since` with each page of a newest-first listing',
+    client: {
+      ...sinceClient,
+      async commit({ records }, { since }) {
+        this.publish(records);
+        this.newest = [this.newest ?? '', ...records.map((it) => it.updated_at)].sort().at(-1);
+        if (since) await this.finish();
+      },
+      async finish() {
+        if (this.newest) this.saveMarker({ since: this.newest });
+      },
+    },
+    flags: ['--preset', 'github'],
+    caught: { outage: 'missing never-served marker-from-unsorted-rows' },
   },
   'newest-time-seen': {
     does: 'Saves the newest `updated_at` of a listing that is sorted by creation',

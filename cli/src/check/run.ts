@@ -30,8 +30,9 @@ export async function check(argv: string[], flags: CheckFlags, interrupt: AbortS
 
   // Where the first scenario shows that the client is not hooked up, the others would only say so again.
   let hookedUp = true;
+  const isCutShort = (): boolean => !hookedUp && !flags.scenario;
   const judge = async (choice: Choice, index: number): Promise<Judged | undefined> => {
-    if (!hookedUp || signal.aborted) return undefined;
+    if (isCutShort() || signal.aborted) return undefined;
     const result = await run(choice.scenario, choice.seed);
     // A fault can make a client write output that cannot be read, and that can be a known failure like any other.
     const judgeable = !result.error || (result.error.code === 'bad-output' && result.report.requests > 0);
@@ -39,7 +40,8 @@ export async function check(argv: string[], flags: CheckFlags, interrupt: AbortS
     const error = report.status === 'fail' ? result.error : undefined;
     if (report.status === 'fail' || report.status === 'expected-fail')
       report.repeat = repeatCommand(choice, flags, argv);
-    if (index === 0 && (error || (report.status === 'fail' && report.requests === 0))) hookedUp = false;
+    const unseen = report.requests === 0 || report.findings.some(({ mistake }) => mistake === 'no-output');
+    if (index === 0 && (error || (report.status === 'fail' && unseen))) hookedUp = false;
     files.add(result);
     return { choice, report, error };
   };
@@ -52,7 +54,7 @@ export async function check(argv: string[], flags: CheckFlags, interrupt: AbortS
   try {
     for (const next of pending) {
       const it = await next;
-      if (!it || (!hookedUp && judged.length > 0)) continue;
+      if (!it || (isCutShort() && judged.length > 0)) continue;
       judged.push(it);
       if (!flags.explore || it.report.status === 'fail') printScenario(it.report, width);
     }

@@ -4,6 +4,7 @@ import type { Command } from 'commander';
 import { type ApiChoice, PRESETS, type PresetName, type Row, resolveApi, validate } from '#shared';
 import { readData } from '../data/index.js';
 import { readDocument, withoutEmptyKeys } from './document.js';
+import { checkFieldNames } from './field-names.js';
 import { type Config, configSchema } from './schema.js';
 
 export { type Config, configSchema };
@@ -62,5 +63,7 @@ export async function loadSetup(flags: SetupFlags, needs: SetupNeeds = {}): Prom
   const api = chooseApi(flags, config);
   const { profile } = resolveApi(api, file === undefined ? 'api' : `${file}: api`);
   const dataFile = needs.data === false ? undefined : (flags.data ?? config.data);
-  return { api, config, data: dataFile === undefined ? undefined : await readData(dataFile, profile.fields.id) };
+  const data = dataFile === undefined ? undefined : await readData(dataFile, profile.fields.id);
+  if (file && api.api && data) checkFieldNames(api.api, profile, data, file);
+  return { api, config, data };
 }

@@ -5,6 +5,8 @@ export interface Rows {
   rows: Row[];
   /** Such as "line 7". */
   placeOf(index: number): string;
+  /** Why there are none, where the file or table is not there. */
+  absent?: string;
 }
 
 export const NO_ROWS: Rows = { rows: [], placeOf: () => '' };

@@ -4,6 +4,7 @@ import { parseJsonLines } from '../data/json-lines.js';
 import { NO_ROWS, type Rows } from '../data/rows.js';
 import { runCommand } from '../process/command.js';
 import type { CommandContext } from '../process/context.js';
+import { absent } from './absent.js';
 import { Capture } from './capture.js';
 import { parseCsvOutput } from './file.js';
 import type { Reader } from './reader.js';
@@ -42,7 +43,7 @@ export function dumpReader(argv: string[], context: CommandContext, idColumn: st
     );
     const printed = capture.take();
     if (code === 0) return parseDump(decodeText(printed, name), name, idColumn);
-    if (code !== null && saysNoTable(stderrTail)) return NO_ROWS;
+    if (code !== null && saysNoTable(stderrTail)) return absent(`The dump command said: ${clip(stderrTail, 200)}`);
     const ending = stop.signal.aborted ? `took more than ${DUMP_SECONDS} seconds` : `ended with ${signal ?? code}`;
     throw new InputError('bad-output', `The dump command \`${command}\` ${ending}.\n${stderrTail}`.trim());
   };

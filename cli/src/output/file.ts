@@ -4,7 +4,8 @@ import { fileError, readText } from '#shared';
 import { parseTable, tableRows } from '../data/csv.js';
 import { parseJsonRows } from '../data/json.js';
 import { objectOn, parseJsonLines } from '../data/json-lines.js';
-import { NO_ROWS, type Rows } from '../data/rows.js';
+import type { Rows } from '../data/rows.js';
+import { noFile } from './absent.js';
 import type { FileFormat } from './location.js';
 import { ID_ADVICE, MAX_OUTPUT_BYTES, type Reader } from './reader.js';
 
@@ -41,6 +42,6 @@ export function fileReader(format: FileFormat, file: string, idColumn: string): 
     kind: format === 'jsonl' ? 'log' : 'snapshot',
     untyped: format === 'csv',
     afterAttempt: async (killed) => ({ torn: killed && format === 'jsonl' && (await mendLastLine(file)) }),
-    read: async () => (existsSync(file) ? parse(await readText(file, MAX_OUTPUT_BYTES)) : NO_ROWS),
+    read: async () => (existsSync(file) ? parse(await readText(file, MAX_OUTPUT_BYTES)) : noFile(file)),
   };
 }

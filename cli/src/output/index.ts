@@ -53,7 +53,7 @@ async function holdingOf(reader: Reader, settings: OutputSettings, idField: stri
     throw unreadable(reader.name, stored.placeOf(index), `${asStored ?? problem}. ${ID_ADVICE}`);
   }
   const kind = settings.append ? 'append' : reader.kind;
-  return { rows, kind, untyped: reader.untyped ?? false, tombstone: settings.tombstone };
+  return { rows, kind, untyped: reader.untyped ?? false, tombstone: settings.tombstone, absent: stored.absent };
 }
 
 function asBadOutput(cause: unknown): never {

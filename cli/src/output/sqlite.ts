@@ -4,7 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type Libsql from 'libsql';
 import { InputError, type Json, MIB, messageOf } from '#shared';
-import { listNames, NO_ROWS, type Rows } from '../data/rows.js';
+import { listNames, type Rows } from '../data/rows.js';
+import { absent, noFile } from './absent.js';
 import type { Reader } from './reader.js';
 
 const MAX_DATABASE_BYTES = 1024 * MIB;
@@ -60,7 +61,9 @@ async function readDatabase(file: string, wanted: string | undefined): Promise<R
     await copyDatabase(file, join(folder, 'copy'));
     db = new Database(join(folder, 'copy'));
     const table = chooseTable(db, wanted);
-    return table === undefined ? NO_ROWS : readTable(db, table);
+    if (table !== undefined) return readTable(db, table);
+    const tables = select(db, "SELECT name FROM sqlite_master WHERE type = 'table'").flat() as string[];
+    return absent(`There is no table ${wanted ?? 'records'}. The database holds: ${listNames(tables) || 'none'}.`);
   } finally {
     db?.close();
     // Windows refuses while libsql holds the file; a copy left in the temporary folder does no harm.
@@ -76,6 +79,6 @@ export function sqliteReader(file: string, table: string | undefined): Reader {
     name: file,
     kind: 'snapshot',
     untyped: true,
-    read: async () => (existsSync(file) ? readDatabase(file, table).catch(failed) : NO_ROWS),
+    read: async () => (existsSync(file) ? readDatabase(file, table).catch(failed) : noFile(file)),
   };
 }

@@ -82,8 +82,7 @@ export async function expectRows(file: string, flags: ExpectFlags, context: Comm
     throw new InputError('bad-expect', `${file} has no rows, so a client that stores nothing would pass. Give some.`);
   }
   const output = openOutput({ from: flags.output }, context, flags.id);
-  const held = async (): Promise<Table> => tableOf(await output.read(), flags.id);
-  const old = (await held()).rows.size;
+  const old = tableOf(await output.read(), flags.id).rows.size;
   if (old > 0) {
     const problem = `The client's output holds ${plural(old, 'row')} before it has run, so it could pass by doing nothing.`;
     throw new InputError('stale-output', `${problem} Empty it, or have the client write under {dir}.`);
@@ -94,7 +93,9 @@ export async function expectRows(file: string, flags: ExpectFlags, context: Comm
     count: expected.rows.size,
     compare: async () => {
       await output.afterAttempt(false);
-      return compare(await held(), expected, file, flags.id);
+      const holding = await output.read();
+      const problems = compare(tableOf(holding, flags.id), expected, file, flags.id);
+      return holding.absent ? [...problems, `The client's output was not found. ${holding.absent}`] : problems;
     },
   };
 }

@@ -74,11 +74,17 @@ export function readBounds(params: Params, profile: Profile): Bound[] {
 }
 
 /** Below zero where the row's value is less than the bound's. */
-export function againstBound(version: Version, { filter, subject, text, value, unit }: Bound, log: ChangeLog): number {
+export function againstBound(
+  version: Version,
+  { filter, subject, text, value, unit, byDefault }: Bound,
+  log: ChangeLog,
+): number {
   if (subject === 'tick') return version.stamp.tick - value;
   if (subject !== 'field')
     return Math.floor((subject === 'created' ? version.born : version.stamp).time / unit) - value;
   const field = getPath(log.rowOf(version), filter.field);
+  // Samples that lack the field must not all vanish behind a filter that the client never sent.
+  if (field === undefined && byDefault) return 0;
   if (field === undefined || field === null) return Number.NaN;
   const [own, asked] = [parseTime(field, 'iso'), parseTime(text, filter.format ?? 'iso')];
   if (own !== undefined && asked !== undefined) return own - asked;

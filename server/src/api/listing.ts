@@ -85,7 +85,10 @@ export class Listings {
   }
 
   private view(by: Order['by'], bounds: Bound[]): View {
-    const name = JSON.stringify([by, bounds.map(({ filter, text }) => [filter.field, filter.op, text])]);
+    const name = JSON.stringify([
+      by,
+      bounds.map(({ filter, text, byDefault }) => [filter.field, filter.op, text, byDefault]),
+    ]);
     let view = this.views.get(name);
     if (!view) {
       view = new View(this.log, SORT_KEYS[by], (version) => bounds.every((bound) => passes(version, bound, this.log)));

@@ -23,6 +23,8 @@ export interface Call {
   delivery?: Delivery;
   quota?: Quota;
   retryAt?: number;
+  /** The client is about to be killed, so another kill must wait for the next attempt. */
+  doomed?: boolean;
   /** Applied once the page is made, before it is sent. */
   readonly writes: Write[];
   readonly supervisor: Supervisor;

@@ -90,6 +90,11 @@ describe('parameters', () => {
     expect(await idsOf(await fetch(`${url}/things`, { method: 'POST', body }))).toEqual([1, 2, 3]);
   });
 
+  test('a default filter hides no row that lacks its field', async () => {
+    const { url } = await serve({ preset: 'github', data: [{ id: 1 }, { id: 2, state: 'closed' }] });
+    expect(await idsOf(await fetch(`${url}/repos/a/b/issues`))).toEqual([1]);
+  });
+
   test('what the profile does not cover is refused with what to add, and the report shows it', async () => {
     const { url, source } = await serve({ data, api });
     await fetch(`${url}/things?api_key=s3cret&fields=id`);

@@ -184,19 +184,25 @@ export const CORE: ScenarioInput[] = [
     cure: 'When retries run out, exit non-zero. Replace what you hold only after a complete listing.',
     runs: [
       { writes: [{ insert: 2200, ticks: 11 }] },
-      { writes: [{ insert: 2200 }], faults: [{ fault: 'outage', request: 3 }] },
+      { writes: [{ insert: 2200, ticks: 3 }], faults: [{ fault: 'outage', request: 3 }] },
     ],
   },
   {
     name: 'killed-mid-run',
-    summary: 'SIGKILL five times: with a request in flight, and just after an answer.',
+    summary: 'SIGKILL up to ten times: with a request in flight, just after an answer, and after the last page.',
     cure: 'Store a page before its marker, and replace the marker in one step.',
     runs: oneRun(
       { fault: 'kill', at: '15%', afterMs: 40 },
+      { fault: 'kill', at: '30%', afterMs: 5 },
       { fault: 'kill', at: '45%' },
       { fault: 'kill', at: '55%', afterMs: 10 },
-      { fault: 'kill', at: '70%', afterMs: 2 },
+      { fault: 'kill', at: '65%', afterMs: 2 },
+      { fault: 'kill', at: '75%', afterMs: 20 },
       { fault: 'kill', at: '90%' },
+      // For a client that stores everything at the end. Each attempt gets a little further before it dies.
+      { fault: 'kill', at: 'end', afterMs: 10 },
+      { fault: 'kill', at: 'end', afterMs: 50 },
+      { fault: 'kill', at: 'end', afterMs: 250 },
     ),
   },
   {

@@ -96,7 +96,9 @@ export class Writer {
     return (k) => k >= from && k < to;
   }
 
-  private insert(write: Write, count: number): void {
+  private insert(write: Write, scaled: number): void {
+    // Scaled down, a batch of hard values would lack some of them.
+    const count = write.hardValues && typeof write.insert === 'number' ? Math.max(scaled, write.insert) : scaled;
     const { dataset } = this.log;
     const perTick = Math.ceil(count / (write.ticks ?? 1));
     const withheld = this.within(write.withhold);

@@ -15,7 +15,7 @@ function byForeignTime(
   const row = `${nameOf(first.version)} has ${momentOf(source, first.version, filter.field)}.`;
   const sent = parseTime(text, filter.format ?? source.profile.time.format) ?? 0;
   // One step past the newest row may be arithmetic on that row's time, and no clock at all.
-  if (sent === newest + unit || !pages.some((it) => Math.abs(it.time - sent) < CLOCK_SLACK_MS)) {
+  if ([unit, 1000].includes(sent - newest) || !pages.some((it) => Math.abs(it.time - sent) < CLOCK_SLACK_MS)) {
     return { message: `${later}. ${row}` };
   }
   const simulated = ' The rows carry simulated time here: use $SYNCPROOF_NOW, or set "clock: wall" in the profile.';

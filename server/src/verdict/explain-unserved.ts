@@ -42,8 +42,13 @@ function byStopping({ pages, source }: Evidence): Explanation {
     const message = `The client stopped at request ${request}, which ${failureOf(last)}, so it never asked for these rows.`;
     return { request, mistake: 'took-failure-for-end', message };
   }
-  if (!last.hasMore)
-    return { request, message: `The last request, number ${request} (${last.url}), did not cover them.` };
+  // A request for fewer rows than the client's others may be a probe, which is not meant to be followed.
+  const probe = pages.some((it) => (it.query?.asked ?? 0) > (query?.asked ?? 0));
+  if (!last.hasMore || probe)
+    return {
+      request,
+      message: `No request of run ${source.run} covered them. The last was number ${request} (${last.url}).`,
+    };
   const brought = `Request ${request} brought ${rows} of the ${plural(query?.asked ?? 0, 'row')} asked for`;
   const mistake =
     rows === 0 ? 'stopped-at-empty-page' : rows < (query?.asked ?? 0) ? 'stopped-at-short-page' : 'stopped-early';

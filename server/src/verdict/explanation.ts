@@ -45,6 +45,7 @@ export const FIXES: Record<Mistake, string> = {
   'ignored-update': 'Overwrite a row that you already hold.',
   'ignored-tombstone': 'Remove a row, or mark it deleted, when its tombstone arrives.',
   'replaced-with-partial': 'Replace what you hold only after a complete listing. Otherwise merge.',
+  'no-output': 'If the client keeps its rows somewhere else, say where with --output.',
 };
 
 /** A bare number would read as a count. */

@@ -24,7 +24,8 @@ export type Mistake =
   | 'dropped-last-page'
   | 'ignored-update'
   | 'ignored-tombstone'
-  | 'replaced-with-partial';
+  | 'replaced-with-partial'
+  | 'no-output';
 
 export interface Finding {
   kind: Kind;

@@ -68,6 +68,14 @@ describe('kinds and causes', () => {
     expect(judge(source, everyOther).findings).toMatchObject([{ cause: 'served-not-kept', mistake: null }]);
   });
 
+  test('a probe for one row is not taken for a listing that stopped early', () => {
+    const source = small({ writes: [{ insert: 3 }] });
+    const rows = get(source).records;
+    source.advance();
+    get(source, 'limit=1');
+    expect(judge(source, rows).findings).toMatchObject([{ cause: 'never-served', mistake: null }]);
+  });
+
   test('a trimmed journal says so, and the wrong rows stay exact', () => {
     const source = small();
     for (let n = 0; n < 50_001; n++) get(source, 'limit=1');

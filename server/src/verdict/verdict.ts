@@ -18,6 +18,8 @@ const UNCOVERED = new Set([
   'unauthorized',
 ]);
 
+const EXACT_VALUES = 'Store each value exactly as it came. To leave a field out of the comparison, use output.ignore.';
+
 interface Judgement extends Pick<Inspection, 'held' | 'notCompared' | 'blind'> {
   run: number;
   findings: Finding[];
@@ -51,6 +53,11 @@ export class Verdict {
     this.closeEarlierRun();
     const { run } = this.source;
     const findings = this.explained(wrong.filter(({ version }) => !this.reported.has(String(version.id))));
+    for (const it of findings) {
+      if (!holding.absent || it.cause !== 'served-not-kept') continue;
+      const message = `The output was not found. ${holding.absent}`;
+      Object.assign(it, { mistake: 'no-output', message, fix: FIXES['no-output'] });
+    }
     const strangers = unexpected.filter((id) => !this.reported.has(String(id)));
     if (strangers.length > 0) {
       const message = `The source never had the id ${strangers[0]}.`;
@@ -126,7 +133,7 @@ export class Verdict {
     return [...groups.values()].map(({ cause, rows }) => {
       const first = rows[0] as WrongRow;
       const { mistake, ...explanation } = explain(cause, { source, pages, deliveries, rows, first });
-      const fix = mistake ? FIXES[mistake] : source.scenario.cure || null;
+      const fix = mistake ? FIXES[mistake] : first.kind === 'corrupted' ? EXACT_VALUES : source.scenario.cure || null;
       const ids = rows.map(({ version }) => version.id);
       return finding({ kind: first.kind, cause, mistake, run: source.run, ids, fix, ...explanation });
     });
