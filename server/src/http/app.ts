@@ -1,4 +1,5 @@
-import express, { type Express, type RequestHandler } from 'express';
+import type { RequestListener } from 'node:http';
+import express, { type Express, type Request, type Response, Router } from 'express';
 import type { Source } from '../source/source.js';
 import { controlRoutes } from './control-routes.js';
 import { dataRoutes } from './data-routes.js';
@@ -11,19 +12,26 @@ function bareApp(): Express {
   return express().disable('x-powered-by').disable('etag');
 }
 
+/**
+ * An Express app swaps the prototypes of each request and response, which doubles the cost of a page. So the top is
+ * a plain router, and only the routes that use Express's helpers sit in an app.
+ */
+function listenerOf(routes: Router): RequestListener {
+  routes.use(problems);
+  return (request, response) => routes(request as Request, response as Response, () => response.destroy());
+}
+
 /** Many sources, with the control API and the server's own pages. */
-export function serverApp(sources: Sources, token: string | undefined): Express {
-  const pages: RequestHandler = pageRoutes(sources);
-  return bareApp()
-    .use('/_control', guard(token), controlRoutes(sources))
-    .get(['/', '/openapi.json', '/favicon.ico'], pages)
-    .use(dataRoutes((path) => sources.locate(path)))
-    .use(problems);
+export function serverApp(sources: Sources, token: string | undefined): RequestListener {
+  return listenerOf(
+    Router()
+      .use('/_control', bareApp().use(guard(token), controlRoutes(sources)))
+      .get(['/', '/openapi.json', '/favicon.ico'], bareApp().use(pageRoutes(sources)))
+      .use(dataRoutes((path) => sources.locate(path))),
+  );
 }
 
 /** One source and nothing else, so that the client under test cannot reach the control API. */
-export function sourceApp(source: Source): Express {
-  return bareApp()
-    .use(dataRoutes(() => ({ source, mount: '' })))
-    .use(problems);
+export function sourceApp(source: Source): RequestListener {
+  return listenerOf(Router().use(dataRoutes(() => ({ source, mount: '' }))));
 }
