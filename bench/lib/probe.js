@@ -22,7 +22,7 @@ function retained() {
   return { retainedMib: (heapUsed + external) / MIB, residentMib: rss / MIB };
 }
 
-process.on('message', (question) => process.send({ usage, retained }[question]()));
+process.on('message', (question) => process.send({ answer: { usage, retained }[question]() }));
 // A server must not outlive a benchmark that was killed.
 process.on('disconnect', () => process.exit(1));
 process.channel.unref();

@@ -32,7 +32,11 @@ export function start(file, args, { nodeFlags = [], cwd, env } = {}) {
     whileAlive: (promise) => Promise.race([promise, ended.then((end) => Promise.reject(failureOf(end)))]),
     async ask(question) {
       child.send(question);
-      return (await handle.whileAlive(once(child, 'message')))[0];
+      // Mockoon sends messages of its own.
+      for (;;) {
+        const [{ answer }] = await handle.whileAlive(once(child, 'message'));
+        if (answer) return answer;
+      }
     },
     stop() {
       child.kill('SIGKILL');

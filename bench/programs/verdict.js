@@ -1,6 +1,7 @@
-// Pages through a source without HTTP, spoils some rows, and times the source's first verdict.
+// Pages through a source without HTTP, spoils some rows, and times the verdict on them in order and shuffled.
 import assert from 'node:assert/strict';
 import { Source } from '../../server/dist/internal.js';
+import { seededRandom } from '../../shared/dist/index.js';
 import { PAGE } from '../lib/readings.js';
 
 function readAll(source) {
@@ -13,21 +14,37 @@ function readAll(source) {
   return rows;
 }
 
-function timeVerdict(count) {
-  const source = new Source({ rows: count });
-  const rows = readAll(source).filter((_, n) => n % 100 !== 0);
-  for (let n = 0; n < rows.length; n += 99) rows[n].index = -1;
+function shuffled(rows) {
+  const random = seededRandom(1);
+  const mixed = [];
+  for (const [n, row] of rows.entries()) {
+    const place = Math.floor(random() * (n + 1));
+    mixed[n] = mixed[place];
+    mixed[place] = row;
+  }
+  return mixed;
+}
+
+function timeVerdict(source, rows) {
   globalThis.gc();
   const began = performance.now();
   const { findings } = source.judge({ rows, kind: 'log' });
   const ms = performance.now() - began;
-  const found = Object.fromEntries(findings.map((it) => [it.kind, it.count]));
-  assert.deepEqual(found, { missing: count / 100, corrupted: count / 100 });
+  const spoilt = source.log.length / 100;
+  assert.deepEqual(Object.fromEntries(findings.map((it) => [it.kind, it.count])), {
+    missing: spoilt,
+    corrupted: spoilt,
+  });
   return ms;
 }
 
-const count = Number(process.argv[2]);
+function measure(count) {
+  const source = new Source({ rows: count });
+  const rows = readAll(source).filter((_, n) => n % 100 !== 0);
+  for (let n = 0; n < rows.length; n += 99) rows[n].index = -1;
+  return { ms: timeVerdict(source, rows), shuffledMs: timeVerdict(source, shuffled(rows)) };
+}
+
 // Compiling would otherwise count against the small sizes, and flatter the ratios.
-for (let i = 0; i < 5; i++) timeVerdict(10_000);
-const ms = timeVerdict(count);
-console.log(JSON.stringify({ ms, usPerRow: (1000 * ms) / count }));
+for (let i = 0; i < 5; i++) measure(10_000);
+console.log(JSON.stringify(measure(Number(process.argv[2]))));

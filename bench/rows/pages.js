@@ -6,12 +6,15 @@ import { ARRAY, FIXED_BUFFER, JSON_SERVER, MOCKOON, SYNCPROOF, serve } from '../
 
 export const title = 'pages a second at random positions, with the journal on';
 
+/** syncproof serialises a row when it is first asked for. So many pages reach nearly all of 1,000,000 rows. */
+const WARM_UP_PAGES = 30_000;
+
 async function measure(kinds, rows, folder) {
   const contenders = [];
   for (const kind of kinds) {
     await attempt(kind, async () => {
       const server = await serve(kind, rows, folder);
-      const { rate } = await load(server, { duration: kind.shown ? 1 : 3 });
+      const { rate } = await load(server, kind.shown ? { duration: 1 } : { amount: WARM_UP_PAGES });
       contenders.push({ ...kind, server, warmUp: rate, rounds: kind.shown ? 3 : 5 });
     });
   }

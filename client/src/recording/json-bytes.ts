@@ -73,9 +73,8 @@ export function isJsonDocument(bytes: Buffer): boolean {
   }
 }
 
-/** A copy without the white space between tokens. */
-export function minify(bytes: Buffer): Buffer {
-  const out = Buffer.alloc(bytes.length);
+/** The bytes without the white space between tokens. They are written to `out`, which may be `bytes` itself. */
+export function minify(bytes: Buffer, out: Buffer = Buffer.alloc(bytes.length)): Buffer {
   let size = 0;
   let inText = false;
   for (let at = 0; at < bytes.length; at++) {

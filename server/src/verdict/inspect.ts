@@ -32,6 +32,15 @@ function history(latest: Version | undefined): Version[] {
   return versions;
 }
 
+/** Walks the log beside an output for as long as they keep one order, which is cheaper than a table of all ids. */
+function finderIn(log: ChangeLog): (id: Id) => Version | undefined {
+  let n = 0;
+  return (id) => {
+    while (n < log.latest.length && log.latest[n]?.id !== id) n++;
+    return log.latest[n] ?? log.find(id);
+  };
+}
+
 class Inspector {
   private readonly log: ChangeLog;
   private readonly comparer: Comparer;
@@ -76,12 +85,13 @@ class Inspector {
     const strangers = new Map<string, { id: Id; row: Row }>();
     const duplicated = new Set<Id>();
     const idField = this.source.profile.fields.id;
+    const find = finderIn(this.log);
     for (const [index, row] of this.holding.rows.entries()) {
       const id = getPath(row, idField);
       if (!isId(id)) {
         throw new InputError('bad-output', `Row ${index + 1} has no "${idField}": ${clip(stringifyJson(row))}`);
       }
-      const latest = this.log.find(id);
+      const latest = find(id);
       if (!latest) {
         strangers.set(String(id), { id, row });
         continue;

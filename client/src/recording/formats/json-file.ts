@@ -47,7 +47,10 @@ function liftBodies(bytes: Buffer, members: BodyMembers, file: string): { outlin
   return { outline: pieces.join('') + bytes.toString('utf8', copied), bodies };
 }
 
-/** Parses a file. An object or array in one of the body members comes back as its exact bytes, in a `Buffer`. */
+/**
+ * Parses a file. An object or array in one of the body members comes back as its exact bytes, in a `Buffer`.
+ * They are minified in place, which spoils `bytes`: copies would double the memory.
+ */
 export function parseJsonFile(bytes: Buffer, members: BodyMembers, file: string): unknown {
   const { outline, bodies } = liftBodies(bytes, members, file);
   const restore = (value: unknown, depth: number): void => {
@@ -56,7 +59,7 @@ export function parseJsonFile(bytes: Buffer, members: BodyMembers, file: string)
       if (depth < members.depth) restore(child, depth + 1);
       else if (members.keys.includes(key) && Array.isArray(child)) {
         const body = bodies[child[0]];
-        if (body) Object.assign(value, { [key]: minify(body) });
+        if (body) Object.assign(value, { [key]: minify(body, body) });
       }
     }
   };
