@@ -14,13 +14,13 @@ async function measure(kinds, rows, folder) {
   for (const kind of kinds) {
     await attempt(kind, async () => {
       const server = await serve(kind, rows, folder);
-      const { rate } = await load(server, kind.shown ? { duration: 1 } : { amount: WARM_UP_PAGES });
+      const { rate } = await load(server, kind.extent ?? { amount: kind.shown ? 500 : WARM_UP_PAGES });
       contenders.push({ ...kind, server, warmUp: rate, rounds: kind.shown ? 3 : 5 });
     });
   }
-  const results = await sideBySide(contenders, 5, async ({ server, warmUp }) => ({
+  const results = await sideBySide(contenders, 5, async ({ server, warmUp, extent = { duration: 1.5 } }) => ({
     warmUp,
-    ...(await load(server, { duration: 1.5 })),
+    ...(await load(server, extent)),
   }));
   await stopAll();
   const columns = { rate: 'pages a second', warmUp: 'while warming up', cpuUs: 'server CPU a page, µs' };
@@ -30,12 +30,11 @@ async function measure(kinds, rows, folder) {
 }
 
 export async function run({ all, folder }) {
-  const [quick, slow] = [
-    [SYNCPROOF, FIXED_BUFFER, ARRAY],
-    [JSON_SERVER, MOCKOON],
-  ];
+  const quick = [SYNCPROOF, FIXED_BUFFER, ARRAY];
+  // At a few pages a second, a count is more exact than a time.
+  const slow = all ? [JSON_SERVER, { ...MOCKOON, extent: { amount: 50 } }] : [];
   return [
-    await measure([...quick, ...slow], 2400, folder),
-    await measure(all ? [...quick, ...slow] : quick, 1_000_000, folder),
+    await measure([...quick, JSON_SERVER, MOCKOON], 2400, folder),
+    await measure([...quick, ...slow], 1_000_000, folder),
   ];
 }

@@ -27,27 +27,39 @@ export class View {
   ) {}
 
   rows(): readonly Version[] {
-    if (this.applied === this.log.length) return this.sorted;
-    const written = this.log.versions.slice(this.applied);
+    const from = this.applied;
     this.applied = this.log.length;
-    const added = written.filter((version) => !version.next && version.op !== 'purge' && this.accepts(version));
-    if (written.length > SPLICE_LIMIT) {
-      this.sorted = this.sorted
-        .filter((version) => !version.next)
-        .concat(added)
-        .sort(this.compare);
-      return this.sorted;
-    }
-    for (const { previous } of written) {
-      const index = previous ? this.indexOf(previous) : -1;
-      if (previous && this.sorted[index] === previous) this.sorted.splice(index, 1);
-    }
-    for (const version of added) this.sorted.splice(this.indexOf(version), 0, version);
+    if (this.applied - from > SPLICE_LIMIT) this.merge(from);
+    else if (this.applied > from) this.splice(this.log.versions.slice(from));
     return this.sorted;
   }
 
   private readonly compare = (a: Version, b: Version): number =>
     this.keyOf(a) - this.keyOf(b) || compareIds(a.id, b.id);
+
+  private readonly lists = (version: Version): boolean =>
+    !version.next && version.op !== 'purge' && this.accepts(version);
+
+  /** New rows mostly come in order, and seeing so takes far less than a sort, which copies them all. */
+  private merge(from: number): void {
+    const rows = this.sorted.filter((version) => !version.next);
+    let inOrder = true;
+    for (let index = from; index < this.log.length; index++) {
+      const version = this.log.versions[index] as Version;
+      if (!this.lists(version)) continue;
+      inOrder &&= rows.length === 0 || this.compare(rows[rows.length - 1] as Version, version) <= 0;
+      rows.push(version);
+    }
+    this.sorted = inOrder ? rows : rows.sort(this.compare);
+  }
+
+  private splice(written: Version[]): void {
+    for (const { previous } of written) {
+      const index = previous ? this.indexOf(previous) : -1;
+      if (previous && this.sorted[index] === previous) this.sorted.splice(index, 1);
+    }
+    for (const version of written.filter(this.lists)) this.sorted.splice(this.indexOf(version), 0, version);
+  }
 
   private indexOf(version: Version): number {
     return firstIndex(0, this.sorted.length, (index) => this.compare(this.sorted[index] as Version, version) >= 0);
