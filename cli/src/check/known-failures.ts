@@ -1,10 +1,16 @@
-import type { ScenarioReport } from '#server';
+import type { ScenarioResult } from '#server';
+
+type Outcome = Pick<ScenarioResult, 'report' | 'error'>;
 
 /** A known failure is expected to fail, and fails once it passes, so that the list cannot go stale. */
-export function withKnownFailures(report: ScenarioReport, known: Record<string, string> = {}): ScenarioReport {
-  if (!Object.hasOwn(known, report.name)) return report;
+export function withKnownFailures({ report, error }: Outcome, known: Record<string, string> = {}): Outcome {
+  // A fault can make a client write output that cannot be read. Any other error is the caller's, and is never expected.
+  const isClients = !error || (error.code === 'bad-output' && report.requests > 0);
+  if (!isClients || !Object.hasOwn(known, report.name)) return { report, error };
   const why = known[report.name];
-  if (report.status === 'fail') return { ...report, status: 'expected-fail', reason: `A known failure: ${why}` };
-  if (report.status !== 'pass') return report;
-  return { ...report, status: 'fail', reason: `It passes now, so take it off knownFailures ("${why}").` };
+  if (report.status === 'fail') {
+    return { report: { ...report, status: 'expected-fail', reason: `A known failure: ${why}` } };
+  }
+  if (report.status !== 'pass') return { report };
+  return { report: { ...report, status: 'fail', reason: `It passes now, so take it off knownFailures ("${why}").` } };
 }

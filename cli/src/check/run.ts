@@ -17,6 +17,11 @@ interface Judged {
   error: InputError | undefined;
 }
 
+/** The client failed because it never called the source, or because its output was not found. */
+function isUnseen({ status, requests, findings }: ScenarioReport): boolean {
+  return status === 'fail' && (requests === 0 || findings.some(({ mistake }) => mistake === 'no-output'));
+}
+
 /** Runs the chosen scenarios side by side, prints them in order, writes the reports and returns the exit status. */
 export async function check(argv: string[], flags: CheckFlags, interrupt: AbortSignal): Promise<number> {
   const settings = await checkSettings(argv, flags);
@@ -34,14 +39,9 @@ export async function check(argv: string[], flags: CheckFlags, interrupt: AbortS
   const judge = async (choice: Choice, index: number): Promise<Judged | undefined> => {
     if (isCutShort() || signal.aborted) return undefined;
     const result = await run(choice.scenario, choice.seed);
-    // A fault can make a client write output that cannot be read, and that can be a known failure like any other.
-    const judgeable = !result.error || (result.error.code === 'bad-output' && result.report.requests > 0);
-    const report = judgeable ? withKnownFailures(result.report, settings.config.knownFailures) : result.report;
-    const error = report.status === 'fail' ? result.error : undefined;
-    if (report.status === 'fail' || report.status === 'expected-fail')
-      report.repeat = repeatCommand(choice, flags, argv);
-    const unseen = report.requests === 0 || report.findings.some(({ mistake }) => mistake === 'no-output');
-    if (index === 0 && (error || (report.status === 'fail' && unseen))) hookedUp = false;
+    const { report, error } = withKnownFailures(result, settings.config.knownFailures);
+    if (report.status.endsWith('fail')) report.repeat = repeatCommand(choice, flags, argv);
+    if (index === 0 && (error || isUnseen(report))) hookedUp = false;
     files.add(result);
     return { choice, report, error };
   };
@@ -61,12 +61,7 @@ export async function check(argv: string[], flags: CheckFlags, interrupt: AbortS
     const failure = judged.find(({ report, error }) => report.status === 'fail' && !error);
     if (flags.explore && failure && hookedUp) {
       const { choice, report } = failure;
-      const file = await saveShrunk(
-        choice,
-        report,
-        async (it) => (await run(it, choice.seed)).report,
-        flags.shrinkTime,
-      );
+      const file = await saveShrunk(choice, report, (smaller) => run(smaller, choice.seed), flags.shrinkTime);
       report.repeat = repeatCommand({ flags: ['--scenario', file], seed: choice.seed }, flags, argv);
       console.log(`\nShrunk ${choice.name} and saved it as ${file}.\nRepeat: ${report.repeat}`);
     }

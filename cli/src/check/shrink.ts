@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { stringify } from 'yaml';
-import { type ScenarioInput, type ScenarioReport, shrinkScenario } from '#server';
+import { type ScenarioInput, type ScenarioReport, type ScenarioResult, shrinkScenario } from '#server';
 import { writeText } from '#shared';
 import type { Choice } from './choices.js';
 
@@ -18,12 +18,12 @@ function freeName(stem: string): string {
 export async function saveShrunk(
   { scenario, name }: Choice,
   failure: ScenarioReport,
-  run: (scenario: ScenarioInput) => Promise<ScenarioReport>,
+  run: (scenario: ScenarioInput) => Promise<ScenarioResult>,
   budgetMs: number,
 ): Promise<string> {
   const deadline = performance.now() + budgetMs;
   const stillFails = async (candidate: ScenarioInput): Promise<boolean> =>
-    firstError(await run(candidate)) === firstError(failure);
+    firstError((await run(candidate)).report) === firstError(failure);
   const small = await shrinkScenario(scenario, stillFails, () => performance.now() < deadline);
   const file = freeName(name);
   await writeText(file, stringify(small, { aliasDuplicateObjects: false }));
