@@ -52,8 +52,10 @@ class Inspector {
   ) {
     const { id, deleted } = source.profile.fields;
     this.log = source.log;
-    this.comparer = new Comparer(holding.rows, holding.untyped ?? false, id);
     this.marks = [...new Set(['deleted', deleted, holding.tombstone])].filter((mark) => mark !== undefined);
+    // A client may copy a tombstone whole and keep only some fields of live rows.
+    const unmarked = holding.rows.filter((row) => !this.isTombstone(row));
+    this.comparer = new Comparer(unmarked.length > 0 ? unmarked : holding.rows, holding.untyped ?? false, id);
   }
 
   inspect(): Inspection {

@@ -149,6 +149,15 @@ describe('outputs', () => {
     });
   });
 
+  test('fields that only a copied tombstone has are not asked of live rows', () => {
+    const source = small();
+    const [first, ...rest] = source.truth();
+    source.write([{ remove: [A] }]);
+    expect(judge(source, [...rest.map(({ id, index }) => ({ id, index })), { ...first, deleted: true }]).status).toBe(
+      'pass',
+    );
+  });
+
   test('a field that no row has is not compared, and a change that cannot be seen is no pass', () => {
     const source = small({ writes: [{ update: 2 }] });
     const rows = source.truth().map(({ id, unit }) => ({ id, unit, extra: 1 }));
