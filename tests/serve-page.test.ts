@@ -40,6 +40,15 @@ test('the page gives away neither token', async () => {
   expect(page + (await get(`${server.url}/openapi.json`))).not.toContain('-secret');
 });
 
+test.each(['/favicon.ico', '/apple-touch-icon-precomposed.png', '/.well-known/appspecific/com.chrome.devtools.json'])(
+  "a browser's own request for %s stays out of the journal",
+  async (path) => {
+    const server = await serve();
+    expect((await fetch(server.url + path)).status).toBe(204);
+    expect(server.source.journal()).toEqual([]);
+  },
+);
+
 browserTest('an API at the root keeps it for clients, and a browser gets the page', async () => {
   const server = await serve({ api: { path: '/' } });
   expect(JSON.parse(await get(`${server.url}/?limit=2`)).records).toHaveLength(2);

@@ -4,7 +4,7 @@ import type { Source } from '../source/source.js';
 import { controlRoutes } from './control-routes.js';
 import { dataRoutes } from './data-routes.js';
 import { guard } from './guard.js';
-import { pageRoutes } from './page-routes.js';
+import { PAGE_PATHS, pageRoutes } from './page-routes.js';
 import { problems } from './problems.js';
 import type { Sources } from './sources.js';
 
@@ -26,7 +26,7 @@ export function serverApp(sources: Sources, token: string | undefined): RequestL
   return listenerOf(
     Router()
       .use('/_control', bareApp().use(guard(token), controlRoutes(sources)))
-      .get(['/', '/openapi.json', '/favicon.ico'], bareApp().use(pageRoutes(sources)))
+      .get(PAGE_PATHS, bareApp().use(pageRoutes(sources)))
       .use(dataRoutes((path) => sources.locate(path))),
   );
 }

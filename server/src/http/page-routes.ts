@@ -8,6 +8,9 @@ import { DEFAULT_SOURCE, type Sources } from './sources.js';
 /** What a browser asks for of its own accord. Answered here, it stays out of the journal and the rate limit. */
 const BROWSERS_OWN = ['/favicon.ico', '/apple-touch-icon{*rest}', '/.well-known/appspecific/{*rest}'];
 
+/** Every path that `pageRoutes` may answer. */
+export const PAGE_PATHS = ['/', '/openapi.json', ...BROWSERS_OWN];
+
 export function pageRoutes(sources: Sources): Router {
   const source = sources.get(DEFAULT_SOURCE);
   const apiHasRoot = endpointsOf(source.profile).some(({ method, path }) => method === 'GET' && path === '/');

@@ -30,7 +30,7 @@ export interface RunningServer {
   close(): Promise<void>;
 }
 
-/** The Express app, for supertest or a server of your own. */
+/** The server's routes as a request listener, for supertest or `http.createServer`. */
 export function createApp({ token, ...options }: AppOptions = {}): RequestListener {
   return serverApp(new Sources(options), token);
 }
