@@ -1,7 +1,10 @@
+import { once } from 'node:events';
 import { chmodSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { connect } from 'node:net';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { BIN, scratch, syncproof } from './support/cli.js';
 import { listen } from './support/fake-source.js';
 import { heldIn } from './support/held.js';
@@ -57,6 +60,36 @@ describe.each(['out.jsonl', 'out.sqlite'])('into %s', (name) => {
     const { exitCode, stderr } = await syncproof(['sync', '--url', await source(), '--out', join(dir, name)]);
     expect([exitCode, stderr]).toEqual([2, `syncproof: Cannot write ${join(dir, name)}: permission denied.`]);
   });
+});
+
+test.runIf(posix)('a terminal gets a progress line, which is cleared before the result', async () => {
+  const inTerminal = ['-c', 'import pty, sys; pty.spawn(sys.argv[1:])', process.execPath, BIN];
+  const args = ['sync', '--url', await source(), '--out', 'a.jsonl'];
+  const { stdout } = await execa('python3', [...inTerminal, ...args], { cwd: scratch(), stdin: 'ignore' });
+  const drawn = stdout.split('\r\x1b[K');
+  expect(drawn[1]).toBe('100 rows in 1 page (1 call, 0 retries)');
+  expect(drawn.at(-1)).toBe('Synced 1,000 rows in 10 pages (10 calls, 0 retries) into a.jsonl.');
+});
+
+test('a proxy from the environment gets every host but loopback', async () => {
+  const url = await source();
+  const tunnels = new Set();
+  const proxy = createServer().on('connect', (request, socket) => {
+    tunnels.add(request.url);
+    const upstream = connect(new URL(url).port, '127.0.0.1');
+    for (const end of [socket, upstream]) end.on('error', () => {});
+    socket.write('HTTP/1.1 200 OK\r\n\r\n');
+    socket.pipe(upstream).pipe(socket);
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => proxy.close());
+  const env = { http_proxy: `http://127.0.0.1:${proxy.address().port}`, no_proxy: '', NO_PROXY: '' };
+  for (const base of [url, 'http://api.invalid:8080']) {
+    const out = join(scratch(), 'a.jsonl');
+    await syncproof(['sync', '--url', base, '--out', out], { env });
+    expect(heldIn(out)).toEqual(ROWS);
+  }
+  expect([...tunnels]).toEqual(['api.invalid:8080']);
 });
 
 test('a spent budget exits 1, and saves no recording', async () => {
