@@ -22,6 +22,7 @@ export function subjectOf({ field }: Filter, { fields }: Profile): Subject {
 }
 
 export const isLower = ({ op }: Filter): boolean => op === 'gt' || op === 'gte';
+export const isUpper = ({ op }: Filter): boolean => op === 'lt' || op === 'lte';
 
 export function readTick(name: string, text: string): number {
   if (/^-?\d{1,15}$/.test(text)) return Number(text);
@@ -94,5 +95,5 @@ export function againstBound(
 export function passes(version: Version, bound: Bound, log: ChangeLog): boolean {
   const sign = againstBound(version, bound, log);
   const { op } = bound.filter;
-  return sign === 0 ? op !== 'gt' && op !== 'lt' : sign > 0 ? isLower(bound.filter) : sign < 0 && op[0] === 'l';
+  return sign === 0 ? op !== 'gt' && op !== 'lt' : sign > 0 ? isLower(bound.filter) : sign < 0 && isUpper(bound.filter);
 }

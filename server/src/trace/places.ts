@@ -1,4 +1,5 @@
 import { compareIds } from '#shared';
+import { isUpper } from '../api/bounds.js';
 import { SORT_KEYS } from '../api/listing.js';
 import { type Order, readOrder } from '../api/query.js';
 import type { Entry } from '../source/journal.js';
@@ -41,7 +42,7 @@ export class Places {
     const { delivered, query, hasMore } = entry;
     if (!delivered || !query) return -1;
     // The end of a window with an upper bound is not the end of the rows.
-    if (!hasMore && !query.bounds.some(({ filter }) => filter.op.startsWith('l'))) return this.versions.length;
+    if (!hasMore && !query.bounds.some(({ filter }) => isUpper(filter))) return this.versions.length;
     if (query.order.by !== this.order.by || query.order.descending !== this.order.descending) return -1;
     return this.onPage(entry).at(-1)?.[1] ?? -1;
   }

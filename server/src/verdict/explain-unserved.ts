@@ -1,5 +1,5 @@
 import { plural } from '#shared';
-import { type Bound, passes } from '../api/bounds.js';
+import { type Bound, isUpper, passes } from '../api/bounds.js';
 import { isAhead } from '../api/listing.js';
 import { byBound } from './explain-filter.js';
 import { byPosition, follows } from './explain-position.js';
@@ -25,7 +25,7 @@ function culpritOf(evidence: Evidence): Asked | undefined {
   );
   const passedOver = asked.map((entry) => {
     const bound = excludingBound(evidence, entry);
-    return bound ? !bound.filter.op.startsWith('l') : startsPast(evidence, entry);
+    return bound ? !isUpper(bound.filter) : startsPast(evidence, entry);
   });
   const last = asked.at(-1);
   if (passedOver.includes(true)) return asked[passedOver.lastIndexOf(false, passedOver.lastIndexOf(true)) + 1];
