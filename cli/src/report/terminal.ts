@@ -1,8 +1,6 @@
-import picocolors from 'picocolors';
 import { details, headline, type Report, type ScenarioReport, type Status } from '#server';
 import { clip, plural, printable } from '#shared';
-
-const colors = picocolors.createColors(picocolors.isColorSupported && process.stdout.isTTY === true);
+import { colors } from '../colors.js';
 
 const LOOKS: Record<Status, { mark: string; counted: string }> = {
   pass: { mark: colors.green('✓'), counted: 'passed' },

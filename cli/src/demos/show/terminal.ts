@@ -1,9 +1,8 @@
-import picocolors from 'picocolors';
 import { describeReport } from '#server';
+import { colors } from '../../colors.js';
 import type { Block, Cell, Shown, Table } from '../demo.js';
 import { isWrong, numericColumns, partsOf, textOf } from './layout.js';
 
-const colors = picocolors.createColors(picocolors.isColorSupported && process.stdout.isTTY === true);
 const INDENT = '  ';
 const WIDTH = Math.min(process.stdout.columns || 100, 100) - INDENT.length;
 
