@@ -140,7 +140,8 @@ export class Scheduler {
       ? `Its last request, number ${last.request} (${last.url}), ${ending}.`
       : 'It never called the source.';
     // A client that fails before its first call has said why on stderr.
-    const fix = last ? scenario.cure || null : this.last?.log ? null : this.harness.hookUp;
+    const hookUp = this.last?.log ? null : this.harness.hookUp;
+    const fix = last ? scenario.cure || null : hookUp;
     const message = withLog(`The client ${what}. ${seen}`, this.last?.log);
     verdict.observe(finding({ kind: 'stuck', run, request: last?.request, message, fix }));
     return false;

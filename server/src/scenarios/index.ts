@@ -5,7 +5,7 @@ import { WEAK } from './weak.js';
 
 export const SCENARIO_NAMES: string[] = [...CORE, ...WEAK].map(({ name }) => name);
 
-/** A built-in scenario by its name, or a whole one.  */
+/** A built-in scenario by its name, or a whole one. */
 export function resolveScenario(choice: string | ScenarioInput): Scenario {
   const written = typeof choice === 'string' ? [...CORE, ...WEAK].find(({ name }) => name === choice) : choice;
   if (written !== undefined) return validate(scenarioSchema, written, 'scenario');
