@@ -64,8 +64,7 @@ async function check(name, file, scenarios, home, seconds) {
   const { exitCode } = await execa('timeout', ['--signal=INT', String(seconds), 'unshare', ...args], options);
   if (exitCode === OUT_OF_TIME) {
     console.log(`${name}: not done in ${seconds} s`);
-    const undone = scenarios.filter((it) => it !== 'baseline' || scenarios.length === 1);
-    return Object.fromEntries(undone.map((it) => [it, { status: 'too-slow' }]));
+    return Object.fromEntries(scenarios.map((it) => [it, { status: 'too-slow' }]));
   }
   if (!(exitCode <= 3)) throw new Error(`The check of ${name} was stopped. Run the same command to go on.`);
   const report = existsSync(join(cwd, 'report.json')) && JSON.parse(readFileSync(join(cwd, 'report.json'), 'utf8'));
@@ -110,11 +109,9 @@ export async function runManifests(args) {
     await pLimit(Number(flags.jobs)).map(smallestFirst, async (result) => {
       const due = stage.filter((it) => flags.again || !result.scenarios?.[it]);
       if (due.length === 0 || (due[0] !== 'baseline' && result.scenarios?.baseline?.status !== 'pass')) return;
-      // A check starts its first scenario cold and the others warm, so the one that has passed goes first again.
-      const asked = [...new Set(['baseline', ...due])];
       result.scenarios = {
         ...result.scenarios,
-        ...(await check(result.name, files.get(result.name), asked, homeOf(cdk), flags.seconds ?? settings.seconds)),
+        ...(await check(result.name, files.get(result.name), due, homeOf(cdk), flags.seconds ?? settings.seconds)),
       };
       saveResults(results);
     });

@@ -4,7 +4,7 @@ import { Agent } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Command } from 'commander';
-import { runScenario } from '#harness/check/run-scenario.js';
+import { playScenario, runScenario } from '#harness/check/run-scenario.js';
 import { openOutput } from '#harness/output/index.js';
 import { blockFile } from '#harness/process/block-output.js';
 import type { Harness } from '#harness/run/client.js';
@@ -71,7 +71,9 @@ export async function checkClient(which: string | object, args: string[], limit 
   for (const { scenario, seed } of await chooseScenarios(flags, settings, harnessOf(client))) {
     const clock = movableClock(START);
     const options = { ...settings.source, scenario, seed, clock };
-    const { report } = await runScenario(options, harnessOf(client, limit, clock), { ...settings.rules, ...NO_HURRY });
+    const { report } = await runScenario(options, (each) =>
+      playScenario(each, harnessOf(client, limit, clock), { ...settings.rules, ...NO_HURRY }),
+    );
     reports.push(report);
   }
   return reports;

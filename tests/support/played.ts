@@ -1,4 +1,4 @@
-import { runScenario } from '#harness/check/run-scenario.js';
+import { playScenario } from '#harness/check/run-scenario.js';
 import { functionHarness } from '#harness/run/function-harness.js';
 import { serveHandler } from '#wire/serve.js';
 
@@ -9,7 +9,7 @@ export function play(options, sync, kind = 'log') {
     const get = async (query) => (await fetch(`${url}/readings?${new URLSearchParams(query)}`)).json();
     return { sync: () => sync(get, rows), read: () => new Map([['', { rows, kind }]]) };
   };
-  return runScenario(options, functionHarness(serveHandler, make));
+  return playScenario(options, functionHarness(serveHandler, make));
 }
 
 export async function list(get, rows, query = {}, keep = () => true) {

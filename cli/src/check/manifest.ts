@@ -11,7 +11,12 @@ import type { Manifest } from '../describe/manifest/manifest.js';
 
 const FLAG = '--manifest-path';
 
-async function manifestOf(command: string[]): Promise<{ file: string; manifest: Manifest } | undefined> {
+export interface FoundManifest {
+  file: string;
+  manifest: Manifest;
+}
+
+export async function manifestOf(command: string[]): Promise<FoundManifest | undefined> {
   const [file] = valuesOf(command, [FLAG]);
   if (file === undefined) return undefined;
   const { readManifest } = await import('../describe/manifest/manifest.js');
@@ -25,8 +30,7 @@ async function manifestOf(command: string[]): Promise<{ file: string; manifest: 
 }
 
 /** Gives a scenario's report, with its cures in the terms of the manifest that the command runs, if any. */
-export async function curesFor(command: string[]): Promise<(result: ScenarioResult) => ScenarioReport> {
-  const found = await manifestOf(command);
+export async function curesFor(found: FoundManifest | undefined): Promise<(result: ScenarioResult) => ScenarioReport> {
   if (!found) return ({ report }) => report;
   const { withManifestCure } = await import('../describe/manifest/cures.js');
   return ({ report, source }) => ({
@@ -38,11 +42,11 @@ export async function curesFor(command: string[]): Promise<(result: ScenarioResu
 /** Gives `use` the command, with a copy of its manifest where the CDK could not load that for the `tested` streams. */
 export async function withLoadable<T>(
   command: string[],
+  found: FoundManifest | undefined,
   tested: string[] | undefined,
   use: (command: string[]) => Promise<T>,
 ): Promise<T> {
-  const found = tested && (await manifestOf(command));
-  if (!found) return use(command);
+  if (!found || !tested) return use(command);
   const { loadableText } = await import('../describe/manifest/loadable.js');
   const text = await loadableText(found.file, found.manifest, tested);
   if (text === undefined) return use(command);

@@ -1,4 +1,4 @@
-import { runScenario, type ScenarioResult, sourceSetup } from '#harness/check/run-scenario.js';
+import { playScenario, runScenario, type ScenarioResult, sourceSetup } from '#harness/check/run-scenario.js';
 import { BrokenRowError } from '#harness/output/text/rows.js';
 import { CaseRunner } from '#harness/run/cases.js';
 import type { Harness } from '#harness/run/client.js';
@@ -6,6 +6,7 @@ import { type ProcessHarness, withCommand } from '#harness/run/process-harness.j
 import { WarmStart } from '#harness/run/warm-start.js';
 import { resolveScenario } from '#server/scenarios/index.js';
 import type { ScenarioInput } from '#server/scenarios/schema.js';
+import type { SourceOptions } from '#server/simulator/options.js';
 import { Source } from '#server/source/source.js';
 import { Known } from '#server/verdict/known-failures.js';
 import type { Report, ScenarioReport } from '#server/verdict/report.js';
@@ -17,7 +18,7 @@ import type { Repeat } from '../report/repeat.js';
 import { Reporter } from '../report/reporter.js';
 import { type Choice, chooseScenarios } from './choices.js';
 import type { CheckFlags } from './flags.js';
-import { curesFor, withLoadable } from './manifest.js';
+import { curesFor, type FoundManifest, manifestOf, withLoadable } from './manifest.js';
 import { type CheckSettings, checkSettings } from './settings.js';
 import { saveShrunk } from './shrink.js';
 
@@ -31,6 +32,9 @@ interface Judged {
 function isUnseen({ status, requests, findings }: ScenarioReport): boolean {
   return status === 'fail' && (requests === 0 || findings.some(({ mistake }) => mistake === 'no-output'));
 }
+
+const isClean = ({ report }: ScenarioResult): boolean =>
+  !/fail|inconclusive/.test(report.status) && report.findings.length === 0;
 
 function againstKnown(judged: Judged, known: Known): Judged {
   // One broken row among good ones fails the scenario, as a lost row does. The call itself was right.
@@ -62,12 +66,13 @@ async function discover(harness: ProcessHarness, { source: options, rules }: Che
 function withHarness(
   settings: CheckSettings,
   { keep, cold }: CheckFlags,
+  manifest: FoundManifest | undefined,
   use: (it: ProcessHarness) => Promise<void>,
 ): Promise<void> {
   const { client } = settings;
   const runsCustomCode = { ...process.env, ...client.env }.AIRBYTE_ENABLE_UNSAFE_CODE !== undefined;
   const tested = runsCustomCode ? undefined : client.streams?.map(({ name }) => name);
-  return withLoadable(client.command, tested, (command) =>
+  return withLoadable(client.command, manifest, tested, (command) =>
     withCommand({ ...settings, client: { ...client, command }, keep, startsClean: true, warm: !cold }, use),
   );
 }
@@ -80,7 +85,8 @@ export async function check(
   interrupt: AbortSignal,
 ): Promise<number> {
   const settings = await checkSettings(argv, flags);
-  const withCures = await curesFor(settings.client.command);
+  const manifest = await manifestOf(settings.client.command);
+  const withCures = await curesFor(manifest);
   const reporter = new Reporter(flags);
   const runner = new CaseRunner({ jobs: settings.jobs, signal: interrupt, onEvent: (event) => reporter.on(event) });
   const judged: Judged[] = [];
@@ -88,20 +94,17 @@ export async function check(
   const known = new Known(settings.config.knownFailures, { accept: flags.accept, select: settings.source.select });
   const rules = { ...settings.rules, leftOut: known.leftOut, signal: runner.signal };
 
-  await withHarness(settings, flags, async (harness) => {
+  await withHarness(settings, flags, manifest, async (harness) => {
     const choices = await chooseScenarios(flags, settings, harness);
     await discover(harness, settings, runner.signal);
-    const playOn = (it: Harness, scenario: ScenarioInput, seed: number): Promise<ScenarioResult> =>
-      harness.startingClean(() => runScenario({ ...settings.source, scenario, seed }, it, rules));
+    const playOn = (it: Harness, options: SourceOptions): Promise<ScenarioResult> =>
+      harness.startingClean(() => playScenario(options, it, rules));
     const warmStart = new WarmStart(harness, async (warm) => {
-      const { report } = await playOn(warm, WARM_UP, settings.source.seed);
+      const { report } = await playOn(warm, { ...settings.source, scenario: WARM_UP });
       return report.status === 'pass';
     });
     const play = (scenario: ScenarioInput, seed: number): Promise<ScenarioResult> =>
-      warmStart.run(
-        (it) => playOn(it, scenario, seed),
-        ({ report }) => !/fail|inconclusive/.test(report.status) && report.findings.length === 0,
-      );
+      runScenario({ ...settings.source, scenario, seed }, (each) => warmStart.run((it) => playOn(it, each), isClean));
     const run = async (choice: Choice): Promise<Judged> => {
       const result = await play(choice.scenario, choice.seed);
       result.report = withCures(result);

@@ -1,4 +1,4 @@
-import { runScenario, type ScenarioResult } from '#harness/check/run-scenario.js';
+import { playScenario, type ScenarioResult } from '#harness/check/run-scenario.js';
 import { functionHarness } from '#harness/run/function-harness.js';
 import type { SourceOptions } from '#server/simulator/options.js';
 import { type Clock, movableClock, type Row, SyncproofError } from '#shared';
@@ -24,7 +24,7 @@ export async function play(options: SourceOptions, client: DemoClient): Promise<
     sync: () => client.sync(url, clock),
     read: () => new Map([['', { rows: client.rows(), keys: [], kind: 'snapshot' }]]),
   }));
-  const result = await runScenario({ ...options, clock }, harness, { timeoutMs: HANG_MS });
+  const result = await playScenario({ ...options, clock }, harness, { timeoutMs: HANG_MS });
   const { findings } = result.report;
   // The figures of a client that never finished would pass for the loss that the demo is about.
   const broken = result.error ?? findings.find(({ kind }) => kind === 'stuck');

@@ -26,6 +26,9 @@ export interface ScenarioResult {
   error?: InputError;
 }
 
+/** Takes a client through one source. */
+export type Play = (options: SourceOptions) => Promise<ScenarioResult>;
+
 type Placed = Unknown & { path: KeyPath; api: unknown };
 
 /** With more combinations than this, the unknowns of one kind, such as every filter's op, change together. */
@@ -159,11 +162,8 @@ function describeAnswers(asks: string[], reading: Reading, unknowns: Placed[]): 
  * Plays a scenario with each value of the unknowns that it depends on. It fails only if it fails every way, and passes
  * only if it fails in none.
  */
-export async function runEachWay(
-  options: SourceOptions,
-  run: (options: SourceOptions) => Promise<ScenarioResult>,
-): Promise<ScenarioResult> {
-  const first = excusingGaps(await run(options));
+export async function runEachWay(options: SourceOptions, play: Play): Promise<ScenarioResult> {
+  const first = excusingGaps(await play(options));
   const all = apisOf(options).flatMap((api) => unknownsIn(api).map((it) => ({ ...it, api })));
   if (first.report.status === 'inconclusive' || (first.error && first.report.requests === 0)) return first;
   const wasPlayed = first.report.status !== 'not-applicable';
@@ -172,7 +172,7 @@ export async function runEachWay(
   const fails = ({ report }: ScenarioResult): boolean => report.status === 'fail';
   let best = first;
   for (const reading of readingsOf(unknowns)) {
-    const other = excusingGaps(await run(readAs(options, reading)));
+    const other = excusingGaps(await play(readAs(options, reading)));
     if (other.report.status === 'inconclusive') return other;
     if (fails(other) === fails(first)) {
       if (other.report.status === 'pass' && best.report.status !== 'pass') best = other;

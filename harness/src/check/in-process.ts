@@ -24,7 +24,7 @@ import { CaseRunner } from '../run/cases.js';
 import type { Harness, Tables } from '../run/client.js';
 import { functionHarness } from '../run/function-harness.js';
 import type { RunRules } from '../run/scheduler.js';
-import { runScenario, type ScenarioResult } from './run-scenario.js';
+import { playScenario, runScenario, type ScenarioResult } from './run-scenario.js';
 import { defaultScenarios } from './select.js';
 
 // biome-ignore lint/suspicious/noExplicitAny: code that takes a `Map<string, Row>` must be able to take this one.
@@ -151,10 +151,8 @@ export async function checkSync<Stored extends object = object>(
   const rules = { ...options, leftOut: known.leftOut, signal: runner.signal };
   const run = async (scenario: ScenarioInput): Promise<ScenarioReport> => {
     const runOn = (clock: Clock): Promise<ScenarioResult> =>
-      runScenario(
-        { preset, api, id, streams, select, data, rows, seed, scenario, clock },
-        harnessOf(sync as CheckedFunction, clock, options),
-        rules,
+      runScenario({ preset, api, id, streams, select, data, rows, seed, scenario, clock }, (each) =>
+        playScenario(each, harnessOf(sync as CheckedFunction, clock, options), rules),
       );
     const quick = await runOn(movableClock());
     // The client is not to blame for what the test says of it.

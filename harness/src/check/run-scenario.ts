@@ -12,7 +12,7 @@ import { type Client, describeRefused, type Harness, requireEmpty, type Setup, w
 import { type RunHooks, type RunRules, Scheduler } from '../run/scheduler.js';
 import type { Seen } from '../run/watchdog.js';
 import { describeRestarts, describeWaits, doubtsIn, ruledOutBy, stuckFinding, tornFinding } from './conduct.js';
-import { runEachWay, type ScenarioResult } from './each-way.js';
+import { type Play, runEachWay, type ScenarioResult } from './each-way.js';
 import { Holdings } from './holdings.js';
 import { withLog } from './log-tail.js';
 
@@ -130,18 +130,18 @@ export async function playScenario(
 }
 
 /** A client's pages may happen to end where the ties do. More rows make ties of another size. */
-async function playUntilTiesSplit(options: SourceOptions, harness: Harness, rules: RunRules): Promise<ScenarioResult> {
-  let result = await playScenario(options, harness, rules);
+async function playUntilTiesSplit(options: SourceOptions, play: Play): Promise<ScenarioResult> {
+  let result = await play(options);
   const rows = options.rows ?? result.source.scenario.rows;
   for (const factor of [1.3, 1.7]) {
     const { status, doubts } = result.report;
     if (status !== 'inconclusive' || !doubts?.some(({ settle }) => settle === TRAPS['split-tie'].settle)) break;
-    result = await playScenario({ ...options, rows: Math.ceil(rows * factor) }, harness, rules);
+    result = await play({ ...options, rows: Math.ceil(rows * factor) });
   }
   return result;
 }
 
-/** As `playScenario`, for each value of the profile's unknowns that the scenario depends on. */
-export function runScenario(options: SourceOptions, harness: Harness, rules: RunRules = {}): Promise<ScenarioResult> {
-  return runEachWay(options, (each) => playUntilTiesSplit(each, harness, rules));
+/** Plays a scenario as often as a verdict takes: for each value of the profile's unknowns that it depends on. */
+export function runScenario(options: SourceOptions, play: Play): Promise<ScenarioResult> {
+  return runEachWay(options, (each) => playUntilTiesSplit(each, play));
 }

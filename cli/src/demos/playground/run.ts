@@ -1,4 +1,4 @@
-import { runScenario, type ScenarioResult } from '#harness/check/run-scenario.js';
+import { playScenario, type ScenarioResult } from '#harness/check/run-scenario.js';
 import { functionHarness, type Serve } from '#harness/run/function-harness.js';
 import type { JournalEntry } from '#server/model/journal.js';
 import { movableClock } from '#shared';
@@ -65,7 +65,7 @@ export async function runOf(choices: Choices): Promise<Run> {
     read: () => new Map([['', { rows: client.rows(), keys: [], kind: 'snapshot' }]]),
   }));
   const options = { ...sourceOf(choices), clock };
-  const result = await runScenario(options, { ...harness, supports: ['kill'] }, { timeoutMs: HANG_MS });
+  const result = await playScenario(options, { ...harness, supports: ['kill'] }, { timeoutMs: HANG_MS });
   const { entries } = result.source.journal;
   const steps = states.map((state, index) => ({ ...state, entry: entries[index] as JournalEntry }));
   return {
