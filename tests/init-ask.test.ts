@@ -5,12 +5,12 @@ import { askApi, repliesOf } from '../cli/src/init/ask.js';
 const HOUR = 3_600_000;
 const START = Date.parse('2026-03-01T00:00:00Z');
 const iso = (ms) => new Date(ms).toISOString();
-/** Every seventh row was edited long after it was created, and every fifth is closed. */
+/** Every seventh row was edited long after it was created, the first three at one time, and every fifth is closed. */
 const ROWS = Array.from({ length: 60 }, (_, n) => ({
   id: n + 1,
   state: n % 5 === 0 ? 'closed' : 'open',
   created_at: iso(START + n * HOUR + 250),
-  updated_at: iso(START + (n % 7 === 0 ? 100 + n : n) * HOUR + 250),
+  updated_at: iso(START + (n % 7 === 0 ? 100 + Math.max(n, 14) : n) * HOUR + 250),
 }));
 
 /** An API that pages by offset. `lets` is its filter `since`, and `refuse` may answer in its place. */

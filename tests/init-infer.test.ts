@@ -323,3 +323,52 @@ test('a member that holds the time of the next URL moves with it', () => {
   ]);
   expect(api.response.extra).toEqual({ end_time: '{next}' });
 });
+
+test.each([
+  ['by id', [1, 2, 3, 4], undefined],
+  ['against the id', [2, 1, 4, 3], 'reversed'],
+  ['in no order of the id', [1, 2, 4, 3], { unknown: ['by-id', 'reversed'] }],
+])('tied rows that come %s are served so', (_, ids, ties) => {
+  const { order } = drafted([
+    get(
+      '',
+      ids.map((id, at) => ({ id, updated_at: day(at < 2 ? 1 : 2) })),
+    ),
+  ]);
+  expect([order.ties]).toMatchObject([ties]);
+});
+
+test('the order of ties is unknown where none was seen, unless the client sorts by the id too', () => {
+  expect(drafted([get('?sort=updated_at', ROWS)]).order.ties.unknown).toEqual(['by-id', 'reversed']);
+  expect(drafted([get('?sort=updated_at,id', ROWS)]).order.ties).toBeUndefined();
+});
+
+test('each sort that the client sends keeps its own direction', () => {
+  const { order } = drafted([get('?sort=-updated_at', ROWS.toReversed()), get('?sort=id', ROWS)]);
+  expect(order).toMatchObject({ chosen: 'asc', descending: ['-updated_at'] });
+});
+
+test('a cursor that only counts rows is an offset, unless it is the last id', () => {
+  const pagingOf = (idOf) => {
+    const rows = ROWS.map((row) => ({ ...row, id: idOf(row.id) }));
+    return drafted([
+      get('', { items: rows.slice(0, 2), next: '2' }),
+      get('?after=2', { items: rows.slice(2, 4), next: '4' }),
+      get('?after=4', { items: rows.slice(4) }),
+    ]).paging;
+  };
+  expect(pagingOf((id) => 100 + id)).toMatchObject({ style: 'offset', param: 'after', asText: true });
+  expect(pagingOf((id) => id).style).toBe('last-id');
+});
+
+test('a statement is taken apart only where its order or its page changes', () => {
+  const query = (tail, rows) => get(`?q=${encodeURIComponent(`SELECT * FROM Order ORDER BY Id${tail}`)}`, { rows });
+  const paged = drafted([0, 2, 4].map((at) => query(` LIMIT 2 OFFSET ${at}`, ROWS.slice(at, at + 2))));
+  expect(paged).toMatchObject({
+    keywords: { q: ['ORDER BY', 'LIMIT', 'OFFSET'] },
+    paging: { style: 'offset', param: 'OFFSET' },
+    limit: { param: 'LIMIT' },
+  });
+  expect(paged.differs).toBeUndefined();
+  expect(drafted([query('', ROWS)]).keywords).toBeUndefined();
+});

@@ -5,6 +5,7 @@ import { checkSync, startServer } from 'syncproof/server';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { loadSetup } from '../cli/src/describe/config/setup.js';
 import { inferProfile } from '../cli/src/describe/init/infer.js';
+import { matchTables } from '../cli/src/init/output-names.js';
 import { API, CORRECT, notPassed, SHOP, STREAMS } from './streams/support.js';
 import { scratch, syncproof } from './support/cli.js';
 
@@ -175,4 +176,39 @@ describe('init finds', () => {
   ])('%s', (_, exchanges, api) => {
     expect(infer(exchanges).api).toMatchObject(api);
   });
+});
+
+test('a search and a list of archived rows are one stream', async () => {
+  const runs = [{ writes: [{ insert: 30, ticks: 10 }] }, { writes: [{ delete: 4 }] }];
+  const server = await startServer({ preset: 'hubspot', scenario: { name: 'account', rows: 30, runs } });
+  onTestFinished(() => server.close());
+  await server.source.advance();
+  const [cwd, transport] = [scratch(), recordingTransport(undiciTransport())];
+  const client = { preset: 'hubspot', limit: 10 };
+  await sync({ ...client, url: server.url, store: memoryStore(), transport });
+  await transport.save(join(cwd, 'api.json'));
+  expect((await syncproof(['init', '--from', 'api.json'], { cwd })).stdout).toContain('as the API did.');
+  const { api, data } = await loadSetup({ config: join(cwd, 'syncproof.yaml') });
+  expect(api.streams).toBeUndefined();
+
+  const draft = await startServer({ ...api, data, scenario: { name: 'account', rows: 30, runs } });
+  onTestFinished(() => draft.close());
+  await draft.source.advance();
+  const idsAt = async (path, init) => (await (await fetch(draft.url + path, init)).json()).results.map(({ id }) => id);
+  const archived = await idsAt('/crm/v3/objects/contacts?archived=true');
+  const live = await idsAt('/crm/v3/objects/contacts/search', { method: 'POST', body: '{"limit":100}' });
+  expect([archived.length, live.length, new Set([...archived, ...live]).size]).toEqual([4, 26, 30]);
+});
+
+test('a stream takes the name of the table that got its rows', () => {
+  const rows = (word) => [1, 2, 3].map((id) => ({ id, text: `${word} ${id}` }));
+  const match = (streams, tables) => [
+    ...matchTables(new Map(Object.entries(streams)), new Map(Object.entries(tables))),
+  ];
+  const streams = { v1_a: rows('a'), v1_b: rows('b'), v1_c: rows('c') };
+  expect(match(streams, { second: rows('b'), first: rows('a') })).toEqual([
+    ['v1_a', 'first'],
+    ['v1_b', 'second'],
+  ]);
+  expect(match(streams, { both: [...rows('a'), ...rows('b')] })).toEqual([]);
 });

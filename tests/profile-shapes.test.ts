@@ -96,3 +96,43 @@ test('an unknown takes its first value, and those with one question change toget
   expect(unknownsIn({ order }).map(({ path }) => path.join('.'))).toEqual(['order.by', 'order.direction']);
   expect(() => resolveApi({ api: { ...API, appendOnly: { unknown: [true], ask } } })).toThrow(/two values or more/);
 });
+
+test('a choice can be descending in itself', async () => {
+  const order = { param: 'sort', choices: { old: 'created', new: 'created' }, chosen: 'asc', descending: ['new'] };
+  const { ids } = await serve({ order });
+  expect([await ids('/notes?sort=old'), await ids('/notes?sort=new')]).toEqual([
+    [1, 2, 3, 4],
+    [4, 3, 2, 1],
+  ]);
+});
+
+test('reversed ties are paged whole, and fail a client that goes on from the id that it had reached', async () => {
+  const api = {
+    ...API,
+    paging: { style: 'cursor' },
+    response: { records: 'rows', next: 'next' },
+    order: { by: 'modified' },
+  };
+  const reader =
+    (skipsSeen) =>
+    async ({ url, rows, state }) => {
+      for (let cursor = ''; cursor !== null; ) {
+        const page = await (await fetch(`${url}/notes?limit=7${cursor && `&cursor=${cursor}`}`)).json();
+        for (const row of page.rows) {
+          if (skipsSeen && row.updated_at === state.time && row.id <= state.id) continue;
+          rows.set(row.id, row);
+          Object.assign(state, { time: row.updated_at, id: row.id });
+        }
+        cursor = page.next;
+      }
+    };
+  const statusOf = async (client, ties) => {
+    const options = { api: { ...api, order: { ...api.order, ties } }, data, rows: 120, scenarios: ['tied-ticks'] };
+    return (await checkSync(client, options)).scenarios[0].status;
+  };
+  const unknown = { unknown: ['by-id', 'reversed'], ask: 'How are ties broken?' };
+  expect(await statusOf(reader(false), unknown)).toBe('pass');
+  expect(await statusOf(reader(true), 'by-id')).toBe('pass');
+  expect(await statusOf(reader(true), 'reversed')).toBe('fail');
+  expect(await statusOf(reader(true), unknown)).toBe('inconclusive');
+});

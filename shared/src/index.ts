@@ -13,6 +13,7 @@ export * from './platform.js';
 export * from './presets/index.js';
 export * from './profile/index.js';
 export * from './random.js';
+export * from './statement.js';
 export * from './streams/index.js';
 export * from './time.js';
 export * from './validate.js';

@@ -34,3 +34,6 @@ export function someOf(names: string[], most: number): string {
 export function someLines(lines: string[], most: number): string[] {
   return lines.length > most ? [...lines.slice(0, most), `and ${formatCount(lines.length - most)} more`] : lines;
 }
+
+/** Text as a regular expression that matches only that text. */
+export const escapeRegExp = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');

@@ -103,8 +103,15 @@ export async function check(
       const { report } = await playOn(warm, { ...settings.source, scenario: WARM_UP });
       return report.status === 'pass';
     });
-    const play = (scenario: ScenarioInput, seed: number): Promise<ScenarioResult> =>
-      runScenario({ ...settings.source, scenario, seed }, (each) => warmStart.run((it) => playOn(it, each), isClean));
+    const play = (scenario: ScenarioInput, seed: number): Promise<ScenarioResult> => {
+      // Once a scenario has gone wrong, a warm start of its other readings would only have to be repeated cold.
+      let hasGoneWrong = false;
+      return runScenario({ ...settings.source, scenario, seed }, async (each) => {
+        const result = await (hasGoneWrong ? playOn(harness, each) : warmStart.run((it) => playOn(it, each), isClean));
+        hasGoneWrong ||= !isClean(result);
+        return result;
+      });
+    };
     const run = async (choice: Choice): Promise<Judged> => {
       const result = await play(choice.scenario, choice.seed);
       result.report = withCures(result);

@@ -7,6 +7,7 @@ import { type Clock, systemClock } from '#shared';
 import { type Transport, TransportError } from '#wire/transport/transport.js';
 import type { Question } from '../describe/init/draft.js';
 import type { Reply } from '../describe/init/seen.js';
+import { asWhole } from '../describe/init/statements.js';
 import { findStreams, type Known, type Stream } from '../describe/init/streams.js';
 
 export const DEFAULT_BUDGET = 100;
@@ -66,7 +67,7 @@ async function send(
     exchanges.findLast((it) => it.request.url.startsWith(`${page.url.origin}/`) && it.request.headers.authorization)
       ?.request.headers ?? {};
   const isRenewed = /^bearer /i.test(String(request.headers.authorization)) && /^bearer /i.test(String(authorization));
-  const { method, url, body, headers } = withParams(request, page, changes);
+  const { method, url, body, headers } = withParams(request, page, asWhole(changes, page));
   const own = Object.entries({ ...headers, ...(isRenewed && { authorization }), 'content-length': [] }).map(
     ([name, value]) => [name, String(value)],
   );

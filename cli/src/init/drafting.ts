@@ -1,5 +1,6 @@
 // From traffic to a config on disk that has been tried.
 import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { doubtOfHeld } from '#harness/network/gate.js';
 import { type Exchange, originsOf } from '#recordings/messages/exchange.js';
 import type { RedactionOptions } from '#recordings/redaction/names.js';
@@ -14,6 +15,7 @@ import type { Known } from '../describe/init/streams.js';
 import { type ClientChoice, inferredConfig } from '../describe/init/template.js';
 import { repliesOf } from './ask.js';
 import type { Traffic } from './live.js';
+import { namesInOutput } from './output-names.js';
 import { type Tested, testClient } from './self-test.js';
 
 const [CONFIG] = CONFIG_FILES;
@@ -44,14 +46,14 @@ export function refuseToReplace(files: readonly string[]): void {
   if (file) throw new InputError('exists', `${file} is already there. Move it away, or run init in another folder.`);
 }
 
-async function writeSamples({ samples, streams = {} }: Inferred): Promise<string> {
+async function writeSamples({ samples, streams = {} }: Inferred): Promise<{ path: string; rows: Row[] }[]> {
   const tables: [string | undefined, Row[]][] = samples
     ? [[undefined, samples]]
     : Object.entries(streams).map(([name, { data = [] }]) => [name, data]);
   const files = tables.filter(([, rows]) => rows.length > 0).map(([name, rows]) => ({ path: samplesFile(name), rows }));
   refuseToReplace(files.map(({ path }) => path));
   for (const { path, rows } of files) await writeText(path, rows.map((row) => `${stringifyJson(row)}\n`).join(''));
-  return files.map(({ path, rows }) => `${path} with ${plural(rows.length, 'row')}`).join(', ');
+  return files;
 }
 
 const listed = (heading: string, items: string[]): string[] =>
@@ -92,10 +94,11 @@ export async function draftConfig(traffic: Traffic, drafting: Drafting): Promise
   const { origin, redaction, checkFlags, signal } = drafting;
   const { exchanges, replies } = evidenceIn(traffic, redaction);
   const unseen: Tested['unseen'] = new Map();
+  let names: Known['names'];
   const basePath = new URL(recording.upstream).pathname.replace(/\/$/, '') || undefined;
   const [held] = exchanges.flatMap(({ request, response }) => doubtOfHeld(request, response) ?? []);
   const infer = (): Inferred => {
-    const inferred = inferProfile(exchanges, origin, { ...drafting.known, basePath, replies, unseen });
+    const inferred = inferProfile(exchanges, origin, { ...drafting.known, basePath, replies, unseen, names });
     if (held)
       inferred.api.differs ??= `${held.reason} ${held.settle} If no row depends on it, there is nothing to mend.`;
     return inferred;
@@ -105,12 +108,22 @@ export async function draftConfig(traffic: Traffic, drafting: Drafting): Promise
   const write = (inferred: Inferred): Promise<void> => writeText(CONFIG, inferredConfig(inferred, samplesFile, client));
 
   let inferred = infer();
-  const samples = await writeSamples(inferred);
+  let samples = await writeSamples(inferred);
   await write(inferred);
   let tested: Tested | undefined;
   for (let round = 0; client.command?.length && !inferred.api.differs; round++) {
     tested = await testClient(inferred.found, checkFlags, signal);
     signal.throwIfAborted();
+    if (tested.problem && inferred.streams && !names) {
+      names = await namesInOutput(inferred.found, checkFlags, signal);
+      if (inferred.found.some(({ name, family }) => (names?.get(family.listing.first.index) ?? name) !== name)) {
+        await Promise.all(samples.map(({ path }) => rm(path)));
+        inferred = infer();
+        samples = await writeSamples(inferred);
+        await write(inferred);
+        continue;
+      }
+    }
     for (const [listing, params] of tested.unseen)
       unseen.set(listing, new Map([...(unseen.get(listing) ?? []), ...params]));
     const amended = tested.unseen.size > 0 && round < MOST_AMENDMENTS ? infer() : inferred;
@@ -126,11 +139,12 @@ export async function draftConfig(traffic: Traffic, drafting: Drafting): Promise
     tested?.unseen.size,
     'The client sends a parameter that the config does not describe. Scenarios that need it will be inconclusive.',
   ]);
+  const written = samples.map(({ path, rows }) => `${path} with ${plural(rows.length, 'row')}`).join(', ');
   return {
     isSound: !inferred.api.differs && !tested?.problem,
     lines: [
       `Wrote ${CONFIG} from ${inferred.summary}.`,
-      `Wrote ${samples}. Credentials and personal details in them are replaced.`,
+      `Wrote ${written}. Credentials and personal details in them are replaced.`,
       ...listed('Not known, so check tries each answer:', inferred.asks),
       ...listed('Worth knowing:', [...notes, ...inferred.notes, ...gaps]),
       ...verdictOn(inferred, tested),

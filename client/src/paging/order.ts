@@ -6,7 +6,10 @@ export function inOrder(profile: Profile, by: OrderBy, direction: 'asc' | 'desc'
   const { order } = profile;
   const params: RequestParams = {};
   const word = order.directions[direction === 'asc' ? 0 : 1];
-  const choice = Object.keys(order.choices).find((name) => order.choices[name] === by);
+  const directionOf = (name: string): string =>
+    order.descending.includes(name) ? 'desc' : (order.chosen ?? order.direction);
+  const choices = Object.keys(order.choices).filter((name) => order.choices[name] === by);
+  const choice = choices.find((name) => directionOf(name) === direction) ?? choices[0];
   const { param, template } = order;
   const canChoose = param !== undefined && choice !== undefined;
   if (!canChoose && order.by !== by) return undefined;
@@ -17,7 +20,7 @@ export function inOrder(profile: Profile, by: OrderBy, direction: 'asc' | 'desc'
   const inTemplate = canChoose && stringifyJson(template).includes('{direction}');
   // A direction such as `reverse` is a switch, which JSON and GraphQL do not spell as text.
   if (order.directionParam) params[order.directionParam] = /^(true|false)$/.test(word) ? word === 'true' : word;
-  else if (!inTemplate && order.direction !== direction) return undefined;
+  else if (!inTemplate && (canChoose ? directionOf(choice) : order.direction) !== direction) return undefined;
   return { profile: { ...profile, order: { ...order, by, direction } }, params };
 }
 

@@ -57,7 +57,7 @@ function valuesSent({ journal }: Source, param: unknown): (string | undefined)[]
 }
 
 /** False only where the other values would have given the client the same answers as the first did. */
-function canMatter({ path, api }: Placed, source: Source): boolean {
+function canMatter({ path, api }: Placed, { source, report }: ScenarioResult): boolean {
   const [key, member, part] = path;
   const own = settled<Record<string, Json>>(api as never);
   const writes = writesOf(source.plan.scenario.runs);
@@ -75,6 +75,8 @@ function canMatter({ path, api }: Placed, source: Source): boolean {
         !filter.op.startsWith('g') || !['modified', 'created'].includes(subject) || value * unit >= earliest,
     );
   }
+  // A client that reads a tie to its end gets the same rows in either order.
+  if (key === 'order' && member === 'ties') return Boolean(report.restarts) || source.scenario.trap === 'split-tie';
   if (key !== 'order' || (member !== 'by' && member !== 'direction')) return true;
   const chooser =
     getPath(own.order, member === 'by' ? 'param' : 'directionParam') ??
@@ -167,7 +169,7 @@ export async function runEachWay(options: SourceOptions, play: Play): Promise<Sc
   const all = apisOf(options).flatMap((api) => unknownsIn(api).map((it) => ({ ...it, api })));
   if (first.report.status === 'inconclusive' || (first.error && first.report.requests === 0)) return first;
   const wasPlayed = first.report.status !== 'not-applicable';
-  const asks = new Set(all.filter((it) => !wasPlayed || canMatter(it, first.source)).map(({ ask }) => ask));
+  const asks = new Set(all.filter((it) => !wasPlayed || canMatter(it, first)).map(({ ask }) => ask));
   const unknowns = all.filter(({ ask }) => asks.has(ask));
   const fails = ({ report }: ScenarioResult): boolean => report.status === 'fail';
   let best = first;

@@ -1,6 +1,6 @@
 // Which requests only read, as far as that shows without a description of the API.
 import { decompress } from '#recordings/messages/compression.js';
-import { type HttpRequest, isRow, type Json } from '#shared';
+import { escapeRegExp, type HttpRequest, isRow, type Json } from '#shared';
 
 const READ_PATH = /[/.:]_?(search|query|list)(\.json)?\/?$/i;
 const TOKEN_PATH = /\/((access|refresh|get|auth)?[-_]?token|refresh_access_token|(log|sign)[-_]?in)(\.\w+)?\/?$/i;
@@ -70,9 +70,8 @@ export async function graphqlKind(request: HttpRequest): Promise<'query' | 'muta
 
 /** A `*` stands for any text within one segment. */
 function isNamed(path: string, pattern: string, base: string): boolean {
-  const literal = (text: string): string => text.replace(/[^\w/]/g, '\\$&');
-  const own = `/${pattern.replace(/^(https?:\/\/[^/]+)?\/|\/$/g, '')}`.split('*').map(literal).join('[^/]*');
-  return new RegExp(`^(${literal(new URL(base).pathname.replace(/\/$/, ''))})?${own}/?$`).test(path);
+  const own = `/${pattern.replace(/^(https?:\/\/[^/]+)?\/|\/$/g, '')}`.split('*').map(escapeRegExp).join('[^/]*');
+  return new RegExp(`^(${escapeRegExp(new URL(base).pathname.replace(/\/$/, ''))})?${own}/?$`).test(path);
 }
 
 /** A GET, a HEAD, a GraphQL query, a token call, or a POST to a path that searches or that the user has named. */

@@ -1,6 +1,6 @@
 // A cause is named only from what the client did next. Where that fits no known mistake, nothing is prescribed.
 import type { Cause } from '#server/verdict/report.js';
-import type { Id } from '#shared';
+import { escapeRegExp, type Id } from '#shared';
 import type { KnownRequest } from './answers/session.js';
 import type { Trial } from './plan.js';
 import type { Call, Reaction } from './reaction.js';
@@ -22,7 +22,7 @@ interface Evidence {
 }
 
 function finderOf(id: Id): (request: KnownRequest) => boolean {
-  const text = String(id).replace(/[^\w]/g, '\\$&');
+  const text = escapeRegExp(String(id));
   // A short number stands in many places, so it counts only as the value of an id.
   const pattern = new RegExp(
     /^\d+$/.test(text) ? `"_?(id|key)"\\s*:\\s*"?${text}"?\\s*[,}]` : `["\\n>]${text}["<,]`,

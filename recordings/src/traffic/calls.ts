@@ -35,6 +35,8 @@ export interface Call {
   isGraphql: boolean;
   /** The path of the GraphQL connection in the answer. Its arguments are then the parameters. */
   connection?: string;
+  /** Set where a statement in a parameter has been taken apart, as a profile's `keywords` does. */
+  keywords?: Record<string, string[]>;
 }
 
 export function nextLinkOf({ responseHeaders }: Call): string | undefined {

@@ -1,5 +1,6 @@
 import { getPath, isId, isRow, type Json, type Row, stringifyJson } from '#shared';
 import { type Call, nextLinkOf, type Params } from './calls.js';
+import { envelopeOf } from './signs.js';
 import { leavesOf } from './values.js';
 
 export interface Page extends Call {
@@ -25,7 +26,8 @@ export function leadsTo(from: Call, link: Json | undefined, to: Call): boolean {
   if (typeof link !== 'string' || !/^(https?:\/)?\/|\?/.test(link) || !URL.canParse(link, from.url.href)) return false;
   const { pathname, searchParams } = new URL(link, from.url);
   const asks = ({ url, params }: Call): boolean =>
-    url.pathname === pathname && [...searchParams].every(([name, value]) => params.get(name) === value);
+    url.pathname === pathname &&
+    [...searchParams].every(([name, value]) => [params.get(name), url.searchParams.get(name)].includes(value));
   return asks(to) && !asks(from);
 }
 
@@ -74,30 +76,6 @@ export function recordsPath(calls: Call[]): string | undefined {
     sizes.set(path, (sizes.get(path) ?? 0) + stringifyJson(value).length);
   }
   return [...sizes].sort(([, a], [, b]) => b - a)[0]?.[0];
-}
-
-/** The items of a list of links, each by its relation, as in `links[rel=next].href`. */
-function linksIn(path: string, list: Json): [string, Json][] {
-  if (!Array.isArray(list) || !list.every((it) => isRow(it) && typeof it.rel === 'string')) return [[path, list]];
-  return (list as Row[]).flatMap(({ rel, ...link }) => leavesOf(link, `${path}[rel=${rel}]`));
-}
-
-/** The values of an answer by path, and its headers about paging as `header:name`. */
-function envelopeOf({ answer, responseHeaders }: Call): [string, Json][] {
-  const headers = Object.entries(responseHeaders)
-    .filter(
-      ([name]) => /next|cursor|total|continu|more|marker|page|count\b|range$|offset/.test(name) && !/rate/.test(name),
-    )
-    .map(([name, value]): [string, Json] => [
-      `header:${name}`,
-      /^(0|[1-9]\d{0,8}|true|false)$/.test(String(value)) ? JSON.parse(String(value)) : String(value),
-    ]);
-  return [
-    ...leavesOf(answer).flatMap(([path, value]) =>
-      /links$/.test(path) ? linksIn(path, value) : [[path, value] as [string, Json]],
-    ),
-    ...headers,
-  ];
 }
 
 /** The one member of each item that is the row, as in `{kind: "t3", data: {id: 1}}`. The rest is constant, or the id. */

@@ -1,8 +1,8 @@
 // What a page says about the one after it, as far as that shows without a description of the API.
 import { type HttpReply, isId, isRow, type Json, type Row } from '#shared';
-import { wordsOf } from '../messages/place.js';
 import { nextUrlsOf } from './pages.js';
-import { jsonIn, leavesOf } from './values.js';
+import { envelopeOf, pathsOfSign } from './signs.js';
+import { jsonIn } from './values.js';
 
 export interface Page {
   rows: Row[];
@@ -18,33 +18,26 @@ export interface Page {
   };
 }
 
-const HAS_MORE = /\b(has more|has next( page)?|more( results| items| records)?)$/;
-const IS_LAST = /\b(done|is last( page)?|end of stream)$/;
-const CURSOR = /\b(next|continuation)\b(?!.*\b(sync|delta|poll|run|billing|payment|at|date|time|id)\b)/;
-const TOTAL = /\btotal( count| size| results| items| records)?$/;
-
-function nextOf(reply: HttpReply, members: [string, Json][], rows: Row[]): Page['next'] {
-  const named = (name: RegExp, fits: (value: Json) => boolean): [string, Json] | undefined =>
-    members.find(([path, value]) => name.test(wordsOf(path)) && fits(value));
-  const isFlag = (value: Json): boolean => typeof value === 'boolean';
-  const [more, last] = [named(HAS_MORE, isFlag), named(IS_LAST, isFlag)];
-  if (more?.[1] === false || last?.[1] === true) return undefined;
+function nextOf(reply: HttpReply, envelope: Map<string, Json>, rows: Row[]): Page['next'] {
+  const [[more], [done]] = [pathsOfSign('hasMore', envelope), pathsOfSign('done', envelope)];
+  const says = (path = ''): Json | undefined => envelope.get(path);
+  if (says(more) === false || says(done) === true) return undefined;
   const [url] = nextUrlsOf(reply);
-  const cursor = named(CURSOR, (value) => isId(value) && value !== '' && !(Number(value) <= 0));
-  const leads = { url, cursor: cursor && String(cursor[1]) };
-  const flag = more ?? last;
-  if (flag) return { sign: `${flag[0]} is ${flag[1]}`, isCertain: true, ...leads };
-  if (rows.length === 0 || named(TOTAL, (value) => isId(value) && Number(value) <= rows.length)) return undefined;
+  const marker = pathsOfSign('next', envelope).find((path) => isId(says(path)) && !(Number(says(path)) <= 0));
+  const leads = { url, cursor: marker && String(says(marker)) };
+  const flag = more ?? done;
+  if (flag) return { sign: `${flag} is ${says(flag)}`, isCertain: true, ...leads };
+  const isWhole = pathsOfSign('total', envelope).some((path) => Number(says(path)) <= rows.length);
+  if (rows.length === 0 || isWhole) return undefined;
   if (url) return { sign: 'it links to a next page', isCertain: false, ...leads };
-  return cursor && { sign: `${cursor[0]} is set`, isCertain: false, ...leads };
+  return marker === undefined ? undefined : { sign: `${marker} is set`, isCertain: false, ...leads };
 }
 
 /** Undefined for an answer that holds no list. The rows are those of its longest. */
 export function pageIn(reply: HttpReply): Page | undefined {
   const answer = reply.status < 300 ? jsonIn(reply.body) : undefined;
-  const members = answer === undefined ? [] : leavesOf(answer);
+  const members = answer === undefined ? [] : envelopeOf({ answer, responseHeaders: reply.headers });
   const lists = members.flatMap(([path, it]) => (Array.isArray(it) && !/links$/i.test(path) ? [it.filter(isRow)] : []));
   const [rows] = lists.sort((a, b) => b.length - a.length);
-  const headers = Object.entries(reply.headers).map(([name, value]): [string, Json] => [name, String(value)]);
-  return rows && { rows, next: nextOf(reply, [...members, ...headers], rows) };
+  return rows && { rows, next: nextOf(reply, new Map(members), rows) };
 }

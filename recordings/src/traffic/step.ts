@@ -40,16 +40,22 @@ function byTuple({ from, id, changed }: Pair): Step | undefined {
   return undefined;
 }
 
-function byCount({ from, changed }: Pair): Step | undefined {
+function byCount({ from, id, changed }: Pair): Step | undefined {
   for (const [param, value] of changed.filter(([, text]) => /^\d+$/.test(text))) {
     const before = from.params.get(param);
     const name = wordsOf(param);
     const marker = markerPath(from, value);
     const next = marker && /next/i.test(marker) ? marker : undefined;
-    // With ids 1, 2, 3 an offset equals the last id, so the name has to tell them apart.
-    if (/\b(id|after|since|before|cursor|token|size|limit|per)\b/.test(name)) continue;
-    const isOffset = /offset|skip|start(?! page)/.test(name);
+    if (/\b(id|since|before|size|limit|per)\b/.test(name)) continue;
     const moved = Number(value) - Number(before ?? 0);
+    const asText = typeof from.envelope.get(next ?? '') === 'string' || undefined;
+    if (/\b(after|cursor|token)\b/.test(name)) {
+      // Some cursors only count rows. With ids 1, 2, 3 an offset equals the last id, so there the name decides.
+      const isCount = moved === from.rows.length && moved > 1 && !spells(getPath(from.rows.at(-1), id), value);
+      if (isCount && next) return { paging: { style: 'offset', param, asText }, next };
+      continue;
+    }
+    const isOffset = /offset|skip|start(?! page)/.test(name);
     if ((isOffset || (from.rows.length > 1 && !/page/.test(name))) && moved === from.rows.length) {
       return {
         paging: { style: 'offset', param, firstOffset: before === '1' && from.rows.length > 1 ? 1 : undefined },

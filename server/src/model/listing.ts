@@ -13,13 +13,19 @@ export const SORT_KEYS: Record<Order['by'], (version: Version) => number> = {
   id: () => 0,
 };
 
+/** Sorts versions as a listing in this order has them. */
+export function comparerOf({ by, descending, reversesTies }: Order): (a: Version, b: Version) => number {
+  const [keyOf, sign, tieSign] = [SORT_KEYS[by], descending ? -1 : 1, reversesTies ? -1 : 1];
+  return (a, b) => (keyOf(a) - keyOf(b) || compareIds(a.id, b.id) * tieSign) * sign;
+}
+
 /** Whether a listing that starts at `position` can still reach `version`. */
 export function isAhead(version: Version, { after }: Position, order: Order): boolean {
   if (!after) return true;
   const sign = order.descending ? -1 : 1;
   const byKey = (SORT_KEYS[order.by](version) - after.key) * sign;
   if (byKey !== 0 || after.id === undefined) return byKey > 0;
-  return after.id === '' || compareIds(version.id, after.id) * sign > 0;
+  return after.id === '' || compareIds(version.id, after.id) * (order.reversesTies ? -sign : sign) > 0;
 }
 
 /** All the rows that a query's filters let through, in its order. Valid until the next write. */
@@ -97,20 +103,21 @@ export class Listings {
     return new Listing(rows, from, to, order);
   }
 
-  private rows({ feed, order: { by }, bounds, tombstones = true, asOf }: Wanted): readonly Version[] {
+  private rows({ feed, order, bounds, tombstones = true, asOf }: Wanted): readonly Version[] {
     const { log, versions } = this;
     if (feed === 'changes' && bounds.length === 0) return versions;
     const tests = bounds.map(({ filter, text, value, byDefault }) => [filter.field, filter.op, text, value, byDefault]);
-    const name = `${feed} ${by} ${tombstones} ${tests.length > 0 ? JSON.stringify(tests) : '[]'}`;
+    const name = `${feed} ${order.by} ${order.reversesTies} ${tombstones} ${tests.length > 0 ? JSON.stringify(tests) : '[]'}`;
     const accepts = (version: Version): boolean =>
       (tombstones === true || (version.op === 'delete') === (tombstones === 'only')) &&
       bounds.every((bound) => passes(version, bound, log));
     if (feed === 'changes') return kept(this.fixed, name + versions.length, () => versions.filter(accepts));
-    if (asOf === undefined) return kept(this.views, name, () => new View(versions, SORT_KEYS[by], accepts)).rows();
+    const ascending = comparerOf({ ...order, descending: false });
+    if (asOf === undefined) return kept(this.views, name, () => new View(versions, ascending, accepts)).rows();
     return kept(this.fixed, name + asOf, () =>
       versions
         .filter((it) => it.seq <= asOf && !(it.next && it.next.seq <= asOf) && it.op !== 'purge' && accepts(it))
-        .sort((a, b) => SORT_KEYS[by](a) - SORT_KEYS[by](b) || compareIds(a.id, b.id)),
+        .sort(ascending),
     );
   }
 }

@@ -34,6 +34,8 @@ export interface Order {
   /** A change feed, and the rows since a sync token, are in the order of the log. */
   by: OrderBy | 'tick' | 'seq';
   descending: boolean;
+  /** Among tied rows, the ids run against the direction. */
+  reversesTies?: boolean;
 }
 
 /** A request for a page, in terms that no longer depend on the API's shape. */
@@ -61,5 +63,8 @@ export interface Query {
 
 /** Where an API has ticks, they order its rows more finely than its modified times do. */
 export function orderOf({ order, fields }: Profile, by = order.by, descending = order.direction === 'desc'): Order {
-  return { by: by === 'modified' && fields.tick ? 'tick' : by, descending };
+  const key = by === 'modified' && fields.tick ? 'tick' : by;
+  return order.ties === 'reversed' && by !== 'id'
+    ? { by: key, descending, reversesTies: true }
+    : { by: key, descending };
 }

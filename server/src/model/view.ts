@@ -1,4 +1,3 @@
-import { compareIds } from '#shared';
 import type { Version } from './log.js';
 
 /** Up to this many writes are spliced in one by one. Past it, one merge is cheaper. */
@@ -15,14 +14,14 @@ export function firstIndex(from: number, to: number, reached: (index: number) =>
   return low;
 }
 
-/** The listed versions that pass a test, ascending by (key, id). It catches up with the log when it is read. */
+/** The listed versions that pass a test, in the order of `compare`. It catches up with the log when it is read. */
 export class View {
   private sorted: Version[] = [];
   private applied = 0;
 
   constructor(
     private readonly written: readonly Version[],
-    private readonly keyOf: (version: Version) => number,
+    private readonly compare: (a: Version, b: Version) => number,
     private readonly accepts: (version: Version) => boolean,
   ) {}
 
@@ -33,9 +32,6 @@ export class View {
     else if (this.applied > from) this.splice(this.written.slice(from));
     return this.sorted;
   }
-
-  private readonly compare = (a: Version, b: Version): number =>
-    this.keyOf(a) - this.keyOf(b) || compareIds(a.id, b.id);
 
   private readonly lists = (version: Version): boolean =>
     !version.next && version.op !== 'purge' && this.accepts(version);

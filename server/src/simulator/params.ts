@@ -7,11 +7,11 @@ import {
   messageOf,
   type Profile,
   parseJson,
+  splitStatement,
   stringifyJson,
 } from '#shared';
 import type { ApiRequest } from '#wire/handler.js';
 import { badParameter, Refusal } from '#wire/refusal.js';
-import { splitStatement } from './keywords.js';
 import { perProfile } from './per-profile.js';
 
 /** A request's parameters, wherever they were sent. A list or a condition that came as JSON is JSON text. */

@@ -1,7 +1,6 @@
-import { compareIds } from '#shared';
 import { isUpper } from '../model/bound.js';
 import type { Entry } from '../model/journal.js';
-import { SORT_KEYS } from '../model/listing.js';
+import { comparerOf } from '../model/listing.js';
 import type { Version } from '../model/log.js';
 import { type Order, orderOf } from '../model/query.js';
 import { type Span, seqsOf } from '../model/spans.js';
@@ -15,15 +14,12 @@ export class Places {
 
   constructor({ log, journal, profile }: History) {
     this.order = journal.entries.findLast((it) => it.query)?.query?.order ?? orderOf(profile);
-    const key = SORT_KEYS[this.order.by];
-    const sign = this.order.descending ? -1 : 1;
+    const compare = comparerOf(this.order);
     const ranks = new Map(
       [...new Set(log.versions.map(({ n }) => log.partitions.of(n)))].map((it, rank) => [it, rank]),
     );
     const rank = ({ n }: Version): number => ranks.get(log.partitions.of(n)) as number;
-    this.versions = log.versions.toSorted(
-      (a, b) => rank(a) - rank(b) || (key(a) - key(b) || compareIds(a.id, b.id)) * sign,
-    );
+    this.versions = log.versions.toSorted((a, b) => rank(a) - rank(b) || compare(a, b));
     this.bySeq = new Int32Array(log.length + 1);
     for (const [place, { seq }] of this.versions.entries()) this.bySeq[seq] = place;
   }

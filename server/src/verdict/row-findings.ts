@@ -1,6 +1,5 @@
-import { compareIds } from '#shared';
 import type { Entry } from '../model/journal.js';
-import { SORT_KEYS } from '../model/listing.js';
+import { comparerOf } from '../model/listing.js';
 import { Deliveries } from './deliveries.js';
 import type { Loss } from './evidence.js';
 import { explain } from './explain.js';
@@ -21,9 +20,8 @@ export function rowFindings({ wrong, held, output }: Inspection, source: History
 /** One finding for each kind and cause, with its ids in the order in which the client was paging. */
 function listingFindings(wrong: WrongRow[], known: Omit<Loss, 'cause' | 'rows'>, heldBefore: Uint8Array): Finding[] {
   const { source, pages, deliveries } = known;
-  const { by = 'tick', descending = false } = pages.findLast((it) => it.query)?.query?.order ?? {};
-  const key = SORT_KEYS[by];
-  wrong.sort(({ version: a }, { version: b }) => (key(a) - key(b) || compareIds(a.id, b.id)) * (descending ? -1 : 1));
+  const compare = comparerOf(pages.findLast((it) => it.query)?.query?.order ?? { by: 'tick', descending: false });
+  wrong.sort((a, b) => compare(a.version, b.version));
 
   const groups = new Map<string, { cause: Cause; rows: WrongRow[] }>();
   for (const row of wrong) {

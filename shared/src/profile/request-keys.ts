@@ -166,6 +166,16 @@ export const requestKeys = {
       .enum(['asc', 'desc'])
       .optional()
       .describe('The direction when a client chooses an order and names no direction. Default: as direction.'),
+    descending: z
+      .array(z.string())
+      .default([])
+      .describe('The choices that are descending in themselves, such as "-updated".'),
+    ties: z
+      .enum(['by-id', 'reversed'])
+      .default('by-id')
+      .describe(
+        "The order of rows with the same time: by id in the listing's direction, or against it. A sort that names the id overrules it.",
+      ),
     directionParam: name.optional().describe('The parameter with which a client chooses the direction.'),
     template: json.optional().describe('The value of param, as text or JSON, with {field} and {direction}.'),
     directions: z

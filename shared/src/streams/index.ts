@@ -1,5 +1,5 @@
 export { resolveStreams, type StreamsChoice } from './resolve.js';
-export { type StreamInput, streamSchema, streamShape, streamsOf } from './schema.js';
+export { isStreamName, type StreamInput, streamSchema, streamShape, streamsOf } from './schema.js';
 export {
   childSelection,
   hasNames,

@@ -58,10 +58,12 @@ export function streamsOf<Stream extends z.ZodType>(
     const names = Object.keys(all);
     if (names.length === 0 || names.length > MAX_STREAMS) context.addIssue(`expected 1 to ${MAX_STREAMS} streams`);
     // A stream's name becomes that of a file and of a table.
-    for (const key of names.filter((it) => !/^[a-z]\w*([.-]\w+)*$/i.test(it) || it.length > 64)) {
+    for (const key of names.filter((it) => !isStreamName(it))) {
       const message = 'a name is a letter and up to 63 letters, digits, dots, dashes and underscores';
       context.addIssue({ code: 'custom', path: [key], message });
     }
   });
   return z.preprocess(named, streams) as never;
 }
+
+export const isStreamName = (name: string): boolean => /^[a-z]\w*([.-]\w+)*$/i.test(name) && name.length <= 64;

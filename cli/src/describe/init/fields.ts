@@ -47,10 +47,11 @@ function inferTombstones(rows: Row[], id: string, sent: string): Draft {
     members.find(([key, value]) => name.test(wordsOf(key)) && fits(value));
   const gone = /archiv/i.test(sent) ? 'deleted|removed|archived' : 'deleted|removed';
   const flag = find(RegExp(`^(is )?(${gone})$`), (value) => value === true);
+  const inactive = /\bactive\b/i.test(sent) ? find(/^(is )?active$/, (value) => value === false) : undefined;
   const time = find(RegExp(`^(${gone}) (at|on|date|time)$`), (value) => timeFormatOf(value) !== undefined);
   const marks = /delet/i.test(sent) ? /^(deleted|trashed|cancell?ed)$/i : /^(deleted|trashed)$/i;
   const status = find(/^(status|state|tag)$/, (value) => marks.test(String(value))) ?? find(/^removed$/, isRow);
-  const [deleted, mark] = flag ?? time ?? status ?? [];
+  const [deleted, mark] = flag ?? time ?? status ?? inactive ?? [];
   if (deleted === undefined) {
     const [unset] = find(/^(is )?deleted$/, (value) => value === false) ?? [];
     return {
@@ -69,7 +70,7 @@ function inferTombstones(rows: Row[], id: string, sent: string): Draft {
   return {
     api: {
       fields: { deleted: deleted.replaceAll('.', '\\.') },
-      deletes: (value ?? keep) ? { value, keep } : undefined,
+      deletes: (value ?? keep) !== undefined ? { value, keep } : undefined,
     },
     evidence: { 'fields.deleted': 'a deleted row was listed' },
   };
@@ -156,7 +157,7 @@ export function inferFields(rows: Row[], id: string, { url, connection, params }
   };
   const others = times.filter((it) => it !== modified && it !== created && !copies.some(([copy]) => copy === it));
   return {
-    ...joined(own, inferTombstones(rows, id, String([...params.keys()]))),
+    ...joined(own, inferTombstones(rows, id, String([...params]))),
     clocks: [modified, created, ...others].filter((it) => it !== undefined),
   };
 }

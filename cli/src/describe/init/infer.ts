@@ -17,6 +17,7 @@ import { type Draft, joined, type OpenProfile, where } from './draft.js';
 import { differenceIn } from './reproduce.js';
 import { findStreams, type Known, type Stream } from './streams.js';
 import { inferSurroundings, withData } from './surroundings.js';
+import { withTwinsJoined } from './twins.js';
 
 const MAX_SAMPLES = 20;
 
@@ -156,12 +157,13 @@ export function inferProfile(exchanges: Exchange[], origin: string, known: Known
   const around = joined({ api: { basePath: known.basePath, clock: 'wall' } }, surroundings, {
     api: { drafted: true, differs },
   });
-  const [first] = found;
-  const shape = found.length === 1 && !first.partitions ? asOneListing(first, around) : asStreams(found, around);
+  const streams = withTwinsJoined(found);
+  const [first] = streams as [Stream];
+  const shape = streams.length === 1 && !first.partitions ? asOneListing(first, around) : asStreams(streams, around);
   return {
     ...shape,
-    found,
+    found: streams,
     notes: [...shape.notes, ...leftOut, ...presetHint(found.map(({ path }) => path))],
-    asks: [...new Set(found.flatMap(({ api }) => unknownsIn(api).map(({ ask }) => ask)))],
+    asks: [...new Set(streams.flatMap(({ api }) => unknownsIn(api).map(({ ask }) => ask)))],
   };
 }

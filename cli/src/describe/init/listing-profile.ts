@@ -59,7 +59,7 @@ export function describeListing(
   { id: givenId, replies = [], unseen = new Map(), like }: Beside,
 ): Described {
   const { first, pages } = listing;
-  const { connection, url, method, bodyKind } = first;
+  const { connection, url, method, bodyKind, keywords } = first;
   const id = inferId(listing, givenId);
   const walk = inferWalk(listing, id, replies, unseen, like);
   const paging = inferPaging(listing, walk);
@@ -76,7 +76,7 @@ export function describeListing(
     : method === 'POST'
       ? { method: 'POST' as const, body: bodyKind }
       : {};
-  const start = joined({ api: { path: url.pathname, ...request } }, paging, fields);
+  const start = joined({ api: { path: url.pathname, ...request, keywords } }, paging, fields);
 
   const limits = inferLimits(seen, profileOf(start));
   const sized = profileOf(joined(start, limits));

@@ -1,7 +1,7 @@
 // The order of a listing: the one that comes unasked, and those that the client chooses.
 import { wordsOf } from '#recordings/messages/place.js';
 import { compareIds, getPath, type Id, type OrderBy, oneOf, type Profile, type Row } from '#shared';
-import { type Draft, type Question, where } from './draft.js';
+import { type Draft, joined, type Question, where } from './draft.js';
 import { answerTo, type Pass, passesWith, type Seen } from './seen.js';
 import { microsOf } from './times.js';
 
@@ -44,6 +44,31 @@ function ordersOf(passes: Pass[], profile: Profile): Order[] {
     );
     return where<Order>([!signs.has(-1), { by, direction: 'asc' }], [!signs.has(1), { by, direction: 'desc' }]);
   });
+}
+
+/** How rows with the same time follow each other in a pass: 1 where their ids go the way of the order, and -1 against it. */
+function tiesIn({ rows }: Pass, { by, direction }: Order, profile: Profile): number[] {
+  const [key, id] = [keyOf(by, profile), keyOf('id', profile)];
+  return rows.slice(1).flatMap((row, at) => {
+    const before = rows[at] as Row;
+    const sign = Math.sign(compareIds(id?.(row) as Id, id?.(before) as Id)) * (direction === 'asc' ? 1 : -1);
+    return sign !== 0 && key?.(row) !== undefined && key(row) === key(before) ? sign : [];
+  });
+}
+
+/** `used` is the client's passes, each with the orders that it may be in. Where the client names the id, that breaks ties. */
+function inferTies(used: { pass: Pass; orders: Order[]; sort?: string }[], profile: Profile, listing: string): Draft {
+  const timed = used.flatMap(({ pass, orders, sort = '' }) =>
+    /\bid\b/.test(wordsOf(sort)) ? [] : orders.filter(({ by }) => by !== 'id').map((order) => ({ pass, order })),
+  );
+  if (timed.length === 0 || ['tuple', 'last-id'].includes(profile.paging.kind)) return { api: {} };
+  const signs = new Set(timed.flatMap(({ pass, order }) => tiesIn(pass, order, profile)));
+  if (signs.size === 1) {
+    const ties = signs.has(1) ? undefined : 'reversed';
+    return { api: { order: { ties } }, evidence: { 'order.by': `tied rows came by id${ties ? ', reversed' : ''}` } };
+  }
+  const ask = `Does ${listing} list rows that have the same time by id, in the direction of the listing?`;
+  return { api: { order: { ties: oneOf(['by-id', 'reversed'] as const, ask) } } };
 }
 
 /** Ids rise as rows are created, so the simulation lists rows in the same order by both. */
@@ -110,7 +135,8 @@ export function inferOrder(seen: Seen, profile: Profile, taken: string[], sortFi
   const chosen = values.map((value) => {
     const own = passes.filter((pass) => sends(pass, param) === value);
     const orders = orderNamed(`${value} ${param}`, possible(own), profile);
-    return { value, orders, isDirected: own.some((pass) => sends(pass, directionParam)) };
+    const isDirected = own.some((pass) => sends(pass, directionParam));
+    return { value, orders, direction: isDirected ? undefined : orders[0]?.direction };
   });
   const unasked: Question = {
     topic: 'order',
@@ -126,12 +152,23 @@ export function inferOrder(seen: Seen, profile: Profile, taken: string[], sortFi
     ? (chosen[0]?.orders ?? directed)
     : directed.flatMap((it) => [it, { ...it, direction: it.direction === 'asc' ? 'desc' : 'asc' } as Order]);
   const usual = [shown, guessed, unseenOrders(profile).filter(fits)].find((it) => it.length > 0) ?? [];
-  const ask = `In which order does ${profile.graphql?.connection ?? profile.path} list rows${param ? ` when ${param} is left out` : ''}?`;
+  const listing = profile.graphql?.connection ?? profile.path;
+  const ask = `In which order does ${listing} list rows${param ? ` when ${param} is left out` : ''}?`;
   const choices = chosen.map(({ value, orders }) => [
     value,
     oneOf([...new Set(orders.map(({ by }) => by))], `By which field does ${param}=${value} order the rows?`) ?? 'id',
   ]);
-  return {
+  const hasAscending = chosen.some(({ direction }) => direction === 'asc');
+  const descending = chosen.filter(({ direction }) => direction === 'desc').map(({ value }) => value);
+  const used = seen.passes
+    .filter((pass) => passes.includes(pass) && pass.rows.length > 1)
+    .map((pass) => {
+      const sort = sends(pass, param);
+      const named = chosen.find(({ value }) => value === sort)?.orders ?? usual;
+      const orders = possible([pass]).filter(({ by }) => named.some((it) => it.by === by));
+      return { pass, sort: sort ?? spelled, orders };
+    });
+  const own: Draft = {
     api: {
       order: {
         by: oneOf(
@@ -144,7 +181,8 @@ export function inferOrder(seen: Seen, profile: Profile, taken: string[], sortFi
         ),
         param,
         choices: param ? Object.fromEntries(choices) : undefined,
-        chosen: chosen.find(({ isDirected }) => !isDirected)?.orders[0]?.direction,
+        chosen: hasAscending ? 'asc' : descending[0] === undefined ? undefined : 'desc',
+        descending: hasAscending && descending.length > 0 ? descending : undefined,
         directionParam,
         directions: directions === DIRECTIONS[0] ? undefined : (directions as [string, string] | undefined),
       },
@@ -160,4 +198,5 @@ export function inferOrder(seen: Seen, profile: Profile, taken: string[], sortFi
       .filter(({ orders }) => orders.length === 0)
       .map(({ value }) => `With ${param}=${value} the rows follow no time and no id, so they are served by id.`),
   };
+  return joined(own, inferTies(used, profile, listing));
 }

@@ -2,6 +2,7 @@
 import { wordsOf } from '#recordings/messages/place.js';
 import { nextLinkOf } from '#recordings/traffic/calls.js';
 import { type Listing, type Page, rowsAt } from '#recordings/traffic/listings.js';
+import { pathsOfSign } from '#recordings/traffic/signs.js';
 import { isRelayList, type Json, oneOf, type Profile, type ProfileInput } from '#shared';
 import { type Draft, where } from './draft.js';
 import type { Ends, Seen } from './seen.js';
@@ -20,28 +21,14 @@ function lastNextOf(marker: Json | undefined): ProfileInput['paging']['lastNext'
 }
 
 function findSignals({ pages, first }: Listing, { steps, next }: Walk): Signals {
-  const filled = pages.filter(({ rows }) => rows.length > 0);
-  const find = (name: RegExp, fits: (value: Json | undefined) => boolean): string | undefined =>
-    [...first.envelope.keys()].find(
-      (path) => name.test(wordsOf(path)) && filled.every((page) => fits(says(page, path))),
-    );
-  const isFlag = (value: unknown): boolean => typeof value === 'boolean';
+  const envelopes = [first, ...pages.filter(({ rows }) => rows.length > 0)].map(({ envelope }) => envelope);
+  const [hasMore, done, head] = (['hasMore', 'done', 'head'] as const).map((it) => pathsOfSign(it, ...envelopes)[0]);
   const [step] = steps;
   const least = first.rows.length + (step?.from === first ? step.to.rows.length : 0);
-  const countsAll = (path: string): boolean =>
-    /\b(total|count|matched)\b/.test(wordsOf(path)) &&
-    !/\bpages?( count| total)?$/.test(wordsOf(path)) &&
-    filled.every((page) => typeof says(page, path) === 'number') &&
-    Number(says(first, path)) >= least;
-  return {
-    next,
-    hasMore: find(/more|has next/, isFlag),
-    done: find(/\b(done|(is )?last( page)?|end of stream)$/, isFlag),
-    total: [...first.envelope.keys()]
-      .filter(countsAll)
-      .sort((a, b) => Number(/total/i.test(b)) - Number(/total/i.test(a)))[0],
-    head: find(/^head tick$/, (value) => typeof value === 'number'),
-  };
+  const [total] = pathsOfSign('count', ...envelopes)
+    .filter((path) => Number(says(first, path)) >= least)
+    .sort((a, b) => Number(/total/i.test(b)) - Number(/total/i.test(a)));
+  return { next, hasMore, done, total, head };
 }
 
 function endsOf({ pages, first }: Listing, { paging, steps }: Walk, { next, hasMore, done, total }: Signals): Ends {

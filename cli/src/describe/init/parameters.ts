@@ -28,7 +28,7 @@ function showingDeletes(name: string, seen: Seen, profile: Profile): Draft | und
   if (!isNamed && !answerTo(seen, { topic: 'without', changes: { [name]: undefined } })?.pass) return undefined;
   if (!isNamed && !seen.base.pages[0].rows.some(isGone)) return undefined;
   const requirement = `${name}=${value}`;
-  if (others.length === 0 || !rowsOf(asking).every(isGone)) {
+  if (!rowsOf(asking).every(isGone) || (others.length === 0 && rowsOf(asking).length < 2)) {
     return { api: { deletes: { shown: [requirement] } }, evidence: { deletes: `deleted rows came only with ${name}` } };
   }
   return {

@@ -104,14 +104,14 @@ function partitionName(family: Family, place: Place, taken: string[]): string {
 }
 
 /** A string says why the family is no stream. `earlier` is the streams that the client called before it. */
-export function relate(family: Family, earlier: Related[]): Related | string {
+export function relate(family: Family, earlier: Related[], name = streamName(family, earlier)): Related | string {
   const places = [...family.places.keys()];
   const valuesAt = (place: Place): string[] => distinct(family.places.get(place));
   const last = places.at(-1);
   const found = last === undefined ? undefined : parentOf(family, last, earlier);
   if (typeof found === 'string') return found;
   const names = new Map<Place, string>();
-  const related: Omit<Related, 'path'> = { name: streamName(family, earlier), family, names };
+  const related: Omit<Related, 'path'> = { name, family, names };
   const varying = places.filter((place) => valuesAt(place).length > 1);
 
   if (found && last !== undefined) {

@@ -9,6 +9,7 @@ import { joined } from './draft.js';
 import { type Described, describeListing } from './listing-profile.js';
 import { type Related, relate } from './relations.js';
 import type { Reply } from './seen.js';
+import { withStatementsSplit } from './statements.js';
 
 export interface Stream extends Related, Described {
   /** The calls that it answers. */
@@ -25,6 +26,8 @@ export interface Known {
   replies?: Map<number, Reply[]>;
   /** What the client sent to an earlier draft, and never to the API. */
   unseen?: Map<number, Params>;
+  /** What the client's output calls the rows of each listing. */
+  names?: Map<number, string>;
 }
 
 type Found = Described & Pick<Stream, 'family' | 'calls'>;
@@ -46,11 +49,12 @@ function described(family: Family, calls: Call[], { id, replies, unseen }: Known
 }
 
 /** A listing that never had a second page is taken to page as another does only where it shows the same signs of it. */
-function pagedLike({ first, records }: Listing, others: Described[]): Described | undefined {
+function pagedLike({ first, records }: Listing, own: Described, others: Described[]): Described | undefined {
   return others.find(({ walk, profile: { response, limit } }) => {
     const signs = [response.next, response.hasMore, response.done].filter((path) => path !== undefined);
     if (walk.steps.length === 0 || (response.records ?? '') !== records) return false;
-    return signs.length > 0 ? signs.some((path) => first.envelope.has(path)) : first.params.has(limit.param);
+    const isShown = (path: string): boolean => first.envelope.has(path) || path === own.walk.next;
+    return signs.length > 0 ? signs.some(isShown) : first.params.has(limit.param);
   });
 }
 
@@ -74,10 +78,11 @@ function soleStream(calls: Call[], origin: string, known: Known): Stream {
 }
 
 export function findStreams(
-  calls: Call[],
+  whole: Call[],
   origin: string,
   known: Known,
 ): { streams: [Stream, ...Stream[]]; leftOut: string[] } {
+  const calls = withStatementsSplit(whole);
   const leftOut: string[] = [];
   const leave = ({ listing }: Family, why: string): void => {
     if (listing.pages.length > 1)
@@ -97,8 +102,8 @@ export function findStreams(
     const { family, walk, profile } = own;
     // A row that is fetched by its id may hold a list of its own.
     if (streams.some((it) => it.calls.some(({ index }) => index === family.listing.first.index))) continue;
-    const like = walk.steps.length === 0 ? pagedLike(family.listing, all) : undefined;
-    const related = relate(family, streams);
+    const like = walk.steps.length === 0 ? pagedLike(family.listing, own, all) : undefined;
+    const related = relate(family, streams, known.names?.get(family.listing.first.index));
     // A short list with no times and no parent is a look-up, such as the fields of a schema, which clients do not store.
     const isSynced =
       walk.steps.length > 0 || like || profile.fields.modified || profile.fields.created || profile.details;

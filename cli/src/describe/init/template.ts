@@ -141,9 +141,7 @@ export function inferredConfig(
         named.map(([name, it]) => [['streams', name, 'api'], it.evidence]),
       )
     : `data: ${dataFile()}\n`;
-  const naming = streams
-    ? '# Each stream is named after its path. Rename it to what your client calls its table or stream.\n'
-    : '';
+  const naming = streams ? '# Each stream must have the name that your client gives its table or stream.\n' : '';
   const data = `# Sample rows from the API. Scenarios grow them into as many as they need.\n${naming}${rows}`;
   const output = client.output ?? (streams && '{dir}/{stream}.jsonl');
   return [HEAD, comments + linesOf({ api }, 1, [[['api'], evidence]]), data, clientLines({ ...client, output })].join(

@@ -2,6 +2,7 @@
 import { wordsOf } from '#recordings/messages/place.js';
 import { nextLinkOf, type Params } from '#recordings/traffic/calls.js';
 import type { Listing, Page } from '#recordings/traffic/listings.js';
+import { pathsOfSign } from '#recordings/traffic/signs.js';
 import { type Step, stepBetween } from '#recordings/traffic/step.js';
 import { timeFormatOf } from '#recordings/traffic/values.js';
 import { getPath, isRelayList } from '#shared';
@@ -17,7 +18,6 @@ export interface Walk extends Step {
 }
 
 const SIZE = /^(page )?(limit|size)$|^(per ?page|pagesize|max ?(results|items|records)|count|top|first|take|rows)$/;
-const NEXT = /\b(next|cursor|continuation|offset token)\b(?!.*\b(sync|delta)\b)/;
 
 export const sizeParamIn = (params: Params): string | undefined =>
   [...params].find(
@@ -94,11 +94,9 @@ function askedWalk(listing: Listing, id: string, replies: Reply[]): Pick<Walk, '
     return reply && pageIn(reply, first, listing);
   });
   const url = small && nextUrlIn(small);
-  const [marker] = [...(small ?? first).envelope].filter(
-    ([path, it]) => NEXT.test(wordsOf(path)) && typeof it !== 'boolean',
-  );
+  const { envelope } = small ?? first;
   return {
-    next: marker?.[0],
+    next: pathsOfSign('next', envelope)[0] ?? pathsOfSign('cursor', envelope)[0],
     ...(small && second && stepBetween(small, second, id)),
     questions: where<Question>(
       [size, { topic: 'small-page', changes: { [size ?? '']: '2' } }],

@@ -3,7 +3,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { InputError, someOf } from '#shared';
+import { escapeRegExp, InputError, someOf } from '#shared';
 import { ownFolders } from '../watcher.js';
 import { mayBeState } from './clean-start.js';
 import { type Layout, type LayoutSettings, layOut } from './layout.js';
@@ -20,13 +20,13 @@ export interface Stray {
   twin?: string;
 }
 
-const literal = (text: string): string => text.replace(/[^\w/]/g, '\\$&');
-
 /** The words for confine.py. Where files come and go, only an output or what is called a bookmark is guarded. */
 export function writeRules(layout: Layout, ours: string[]): Record<string, string[]> {
   if (layout.inPlace) return {};
-  const temporary = [realPath(tmpdir()), '/tmp', '/var/tmp', '/var/log', '/var/cache', '/run'].map(literal).join('|');
-  const caches = ['.cache', ...CACHES].map(literal).join('|');
+  const temporary = [realPath(tmpdir()), '/tmp', '/var/tmp', '/var/log', '/var/cache', '/run']
+    .map(escapeRegExp)
+    .join('|');
+  const caches = ['.cache', ...CACHES].map(escapeRegExp).join('|');
   return {
     writable: ['/dev', '/proc', '/sys', ...ours, ...layout.overlaid, ...layout.shared, ...layout.logs],
     output: layout.outputs,

@@ -6,6 +6,8 @@ import { jsonIn, type Params } from '../params.js';
 interface Term {
   by: OrderBy;
   descending?: boolean;
+  /** The sort goes on to name the id. */
+  breaksTies?: boolean;
 }
 
 /** Sort keys are never null here, so SQL's words on where nulls go change nothing. */
@@ -38,7 +40,8 @@ function termOf(text: string, { choices, directions, template }: Profile['order'
 }
 
 function readSort(param: string, text: string, { order, paging }: Profile, condition = ''): Term | undefined {
-  if (Object.hasOwn(order.choices, text)) return { by: order.choices[text] as OrderBy };
+  if (Object.hasOwn(order.choices, text))
+    return { by: order.choices[text] as OrderBy, descending: order.descending.includes(text) || undefined };
   const names = Object.keys(order.choices).join(', ');
   if (order.template === undefined) throw badParameter(param, text, `one of ${names}`);
   const parts = /^[[{]/.test(text)
@@ -47,7 +50,7 @@ function readSort(param: string, text: string, { order, paging }: Profile, condi
   if (parts.length === 0) return undefined;
   const [first, ...others] = parts.map((part) => termOf(part, order));
   const isDown = (term: Term): boolean => term.descending ?? order.direction === 'desc';
-  // Ties are always broken by id, so that is the only further term that can be honoured. Behind a cursor the others
+  // Only the id can break ties here, so that is the only further term that can be honoured. Behind a cursor the others
   // change no row that a client gets, unless it also goes on from an id.
   const tested = wordsIn(condition);
   const testsId = Object.entries(order.choices).some(
@@ -55,7 +58,7 @@ function readSort(param: string, text: string, { order, paging }: Profile, condi
   );
   const isHarmless = first?.by === 'id' || (paging.kind === 'cursor' && !testsId);
   if (first && others.every((it) => it && (isHarmless || (it.by === 'id' && isDown(it) === isDown(first)))))
-    return first;
+    return { ...first, breaksTies: others.some((it) => it?.by === 'id') };
   const expected = `like ${stringifyJson(order.template)} for one of ${names} (see api.order.choices), with at most the id after it, in the same direction`;
   throw badParameter(param, text, expected);
 }
@@ -65,8 +68,9 @@ export function readOrder(params: Params, profile: Profile): Order {
   const [sort, direction] = [params.get(param), params.get(directionParam)];
   const term = sort === undefined ? undefined : readSort(param, sort, profile, params.get(profile.where?.param ?? ''));
   const chosen = term && profile.order.chosen && profile.order.chosen === 'desc';
-  if (direction === undefined) return orderOf(profile, term?.by, term?.descending ?? chosen);
-  const index = directions.findIndex((word) => word.toLowerCase() === direction.toLowerCase());
-  if (index < 0) throw badParameter(directionParam, direction, `one of ${directions.join(', ')}`);
-  return orderOf(profile, term?.by, index === 1);
+  const index = directions.findIndex((word) => word.toLowerCase() === direction?.toLowerCase());
+  if (direction !== undefined && index < 0)
+    throw badParameter(directionParam, direction, `one of ${directions.join(', ')}`);
+  const order = orderOf(profile, term?.by, direction === undefined ? (term?.descending ?? chosen) : index === 1);
+  return term?.breaksTies ? { by: order.by, descending: order.descending } : order;
 }

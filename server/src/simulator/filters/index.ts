@@ -1,4 +1,4 @@
-import { clip, type Filter } from '#shared';
+import { clip, escapeRegExp, type Filter } from '#shared';
 import { badParameter } from '#wire/refusal.js';
 import { anyOf, type Bound, isLower } from '../../model/bound.js';
 import { listIn, type Params } from '../params.js';
@@ -19,12 +19,11 @@ function prefixed(param: string, text: string, context: FilterContext): Bound[] 
 
 /** What stands in the place of a template's {value}, where the text is of that form. */
 function valueIn(text: string, template = ''): string | undefined {
-  const literal = (part: string): string => part.replace(/[^\w]/g, '\\$&');
   // A time has no quote, bracket or word in it, which keeps the match from running on, and keeps it quick.
   const value = String.raw`[^\s"'()\[\]{}]{1,40}(?: \d\d:[\d:.+Z-]{2,22})?`;
   const parts = template
     .split(/(\{value\}|\{\*\})/)
-    .map((part) => (part === '{value}' ? `(${value})` : part === '{*}' ? value : literal(part)));
+    .map((part) => (part === '{value}' ? `(${value})` : part === '{*}' ? value : escapeRegExp(part)));
   return new RegExp(`^${parts.join('')}$`).exec(text)?.[1];
 }
 

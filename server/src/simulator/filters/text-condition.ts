@@ -1,6 +1,5 @@
-import { clip, type Where } from '#shared';
+import { clip, escapeRegExp, QUOTED, type Where } from '#shared';
 import { Refusal } from '#wire/refusal.js';
-import { escapeRegExp, QUOTED } from '../keywords.js';
 import { type Condition, MAX_DEPTH, operatorOf, takesList } from './condition.js';
 
 /** Spaces in a form may be left out, except between two words. */

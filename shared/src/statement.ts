@@ -1,4 +1,4 @@
-export const escapeRegExp = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, '\\$&');
+import { escapeRegExp } from './words.js';
 
 export const QUOTED = String.raw`'(?:[^'\\]|\\.|'')*'|"(?:[^"\\]|\\.)*"`;
 
