@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
+import { probeAhead } from '#harness/process/kernel.js';
 import { InputError, printable, SyncproofError } from '#shared';
 import { styleHelp } from './help.js';
 import { checkPaths, refuseOtherFile } from './paths.js';
@@ -41,6 +42,8 @@ function surviveClosedPipes(): void {
 async function loadProgram(): Promise<Command> {
   const { version, description } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
   const program = new Command('syncproof').description(description).version(version).exitOverride();
+  // A replay is short, so it would wait for the probe for a fifth of its time.
+  if (process.argv[2] === 'replay' && process.argv.includes('--')) probeAhead();
   const loads = commandsFor(process.argv[2] ?? '');
   if (loads.length > 0) (await import('./tune-schemas.js')).tuneSchemas();
   for (const load of loads) (await load()).register(program);

@@ -1,9 +1,7 @@
 // What a check does for a command that runs an Airbyte manifest.
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { ScenarioResult } from '#harness/check/run-scenario.js';
-import { endWithUs } from '#harness/process/watcher.js';
+import { temporaryFolder } from '#harness/process/temporary.js';
 import { valuesOf, withValues } from '#harness/process/words.js';
 import type { ScenarioReport } from '#server/verdict/report.js';
 import { InputError, writeText } from '#shared';
@@ -50,13 +48,12 @@ export async function withLoadable<T>(
   const { loadableText } = await import('../describe/manifest/loadable.js');
   const text = await loadableText(found.file, found.manifest, tested);
   if (text === undefined) return use(command);
-  const folder = await mkdtemp(join(tmpdir(), 'syncproof-manifest-'));
-  const forget = endWithUs({ folder });
+  const { folder, remove } = temporaryFolder('manifest');
   const copy = join(folder, 'manifest.yaml');
   try {
     await writeText(copy, text);
     return await use(withValues(command, [FLAG], () => copy));
   } finally {
-    await rm(folder, { recursive: true }).then(forget);
+    remove();
   }
 }

@@ -1,20 +1,19 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { clip, fileError, someOf } from '#shared';
+import { clip, someOf } from '#shared';
 import type { Handler } from '#wire/handler.js';
 import { isLoopback } from '#wire/http/guard.js';
 import type { Listener } from '#wire/http/listen.js';
-import { copyPreloads, proxyEnvironment } from '#wire/intercept/environment.js';
+import { proxyEnvironment } from '#wire/intercept/environment.js';
 import type { NetworkFlags } from '#wire/intercept/hosts.js';
 import { addressOf, hostnamesOf, hostsPattern, LOOPBACK_HOSTS, originsOf } from '#wire/intercept/hosts.js';
+import { copyPreloads } from '#wire/intercept/preloads.js';
 import { logged, UNHELD_TOOLS } from '#wire/intercept/rules.js';
 import { writeTrust } from '#wire/intercept/trust.js';
 import { issueCredentials } from '#wire/proxy/authority.js';
 import type { ProxyRules } from '#wire/proxy/proxy.js';
 import { Refusal } from '#wire/refusal.js';
 import { type ServeOptions, serveWithProxy } from '#wire/serve.js';
-import { endWithUs } from '../process/watcher.js';
+import { temporaryFolder } from '../process/temporary.js';
 import type { Origins } from './origins.js';
 
 export interface NetworkOptions extends NetworkFlags {
@@ -24,8 +23,8 @@ export interface NetworkOptions extends NetworkFlags {
   env?: Record<string, string>;
   /** One ordinary run, as under `record`. Only HTTP is refused, and only where a host is intercepted. */
   isOrdinary?: boolean;
-  /** Only the preloads hold the client, so they stop it from starting what they cannot hold. It is awaited last. */
-  preloadsOnly?: boolean | Promise<boolean>;
+  /** Only the preloads hold the client, so they stop it from starting what they cannot hold. */
+  preloadsOnly?: boolean;
 }
 
 export interface Served extends Listener {
@@ -42,7 +41,7 @@ export interface Network {
   serve(handler: Handler, options?: ServeOptions): Promise<Served>;
   /** The likely cause, and what to do, where no request came. */
   neverCalled(): string;
-  close(): Promise<void>;
+  close(): void;
 }
 
 const USE_THE_URL =
@@ -81,26 +80,13 @@ function onlyFor(isServed: (origin: string) => boolean, handler: Handler): Handl
   };
 }
 
-async function makeFolder(): Promise<{ folder: string; remove(): Promise<void> }> {
-  const folder = await mkdtemp(join(tmpdir(), 'syncproof-proxy-')).catch((cause) => {
-    throw fileError('make the folder', `for the command in ${tmpdir()}`, cause);
-  });
-  const forget = endWithUs({ folder });
-  const remove = async (): Promise<void> => {
-    await rm(folder, { recursive: true, force: true });
-    forget();
-  };
-  return { folder, remove };
-}
-
 export async function openNetwork(options: NetworkOptions): Promise<Network> {
   const { intercept = [], allowHost = [], ignoreHost = [], origins, isOrdinary } = options;
   const servedOrigins = new Set([...originsOf(intercept), ...(origins?.known ?? [])]);
   const served = [...servedOrigins].map((origin) => new URL(origin));
   const secureNames = served.filter(({ protocol }) => protocol === 'https:').map(({ hostname }) => hostname);
   const credentials = secureNames.length > 0 ? await issueCredentials(secureNames) : undefined;
-  const { folder, remove } = await makeFolder();
-  await copyPreloads(folder).catch((cause) => Promise.reject(fileError('write in', folder, cause)));
+  const { folder, remove } = temporaryFolder('proxy', copyPreloads);
   const env = { ...process.env, ...options.env };
   const reachesOtherHosts = Boolean(isOrdinary || options.unconfined || allowHost.length > 0);
   const trust = credentials
@@ -113,7 +99,7 @@ export async function openNetwork(options: NetworkOptions): Promise<Network> {
     allowed: allowed.source,
     names: hostnamesOf([...intercept, ...allowHost]),
     httpOnly: isOrdinary,
-    tools: (await options.preloadsOnly) ? UNHELD_TOOLS : undefined,
+    tools: options.preloadsOnly ? UNHELD_TOOLS : undefined,
     advice: 'See --allow-host.',
   };
 

@@ -7,7 +7,7 @@ import { readFileTable } from './file.js';
 import { type Found, type FoundFile, searchFolder, whyNoFile } from './find-files.js';
 import { type FileFormat, formatOf, isDatabase } from './location.js';
 import { emptyStore, MAX_OUTPUT_BYTES, type Store, type StoredTable, type Table } from './store.js';
-import { listNames } from './text/rows.js';
+import { joinedRows, listNames } from './text/rows.js';
 
 type DataFile = FoundFile & { format: FileFormat };
 
@@ -43,16 +43,8 @@ async function readParts(files: DataFile[], origin: string, idColumn: string | u
   }
   const parts: Table[] = [];
   for (const { path, format } of files) parts.push(await readFileTable(path, format, idColumn));
-  const placeOf = (index: number): string => {
-    let left = index;
-    for (const [n, part] of parts.entries()) {
-      if (left < part.rows.length) return `${files[n]?.below}, ${part.placeOf(left)}`;
-      left -= part.rows.length;
-    }
-    return '';
-  };
   const untyped = parts.some((part) => part.untyped);
-  return { rows: parts.flatMap(({ rows }) => rows), placeOf, origin, kind: 'log', untyped };
+  return { ...joinedRows(parts, (place, at) => `${files[at]?.below}, ${place}`), origin, kind: 'log', untyped };
 }
 
 function grouped(files: DataFile[], origin: string, nameOf: (file: DataFile) => string): StoredTable[] {

@@ -1,3 +1,4 @@
+import { stat } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 import { decodeText, InputError, MIB, messageOf, readBytes } from '#shared';
@@ -7,6 +8,7 @@ import { ID_ADVICE, MAX_OUTPUT_BYTES, type Table } from './store.js';
 import { parseTable, tableRows } from './text/csv.js';
 import { parseJsonRows } from './text/json.js';
 import { parseJsonLines } from './text/json-lines.js';
+import { readInPieces } from './text/pieces.js';
 import type { Rows } from './text/rows.js';
 
 /** The content decides, not the name: dlt before 1.15 compressed files that it named `.jsonl`. */
@@ -30,6 +32,11 @@ async function unpack(bytes: Buffer, file: string): Promise<Buffer> {
 export async function readFileTable(file: string, format: FileFormat, idColumn?: string): Promise<Table> {
   const origin = file;
   if (format === 'parquet') return { ...(await readParquet(file)), origin, kind: 'snapshot', untyped: true };
+  // Read whole, a file can be unpacked, and an error can name its line.
+  const isPlain =
+    format === 'jsonl' && ((await stat(file).catch(() => undefined))?.size ?? Infinity) <= MAX_OUTPUT_BYTES;
+  const pieces = isPlain && (await readInPieces(file).catch(() => undefined));
+  if (pieces) return { ...pieces, origin, kind: 'log' };
   const text = decodeText(await unpack(await readBytes(file, MAX_OUTPUT_BYTES), file), file);
   if (format === 'jsonl') return { ...parseJsonLines(text, file), origin, kind: 'log' };
   if (format === 'json') return { ...parseJsonRows(text, file, idColumn), origin, kind: 'snapshot' };

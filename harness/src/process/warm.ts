@@ -1,9 +1,9 @@
 // Most of a short attempt of dlt or Airbyte is the import of its libraries. See warm.py, which does that once.
 import { type ChildProcess, spawn } from 'node:child_process';
 import { on, once } from 'node:events';
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
-import { constants, tmpdir } from 'node:os';
+import { constants } from 'node:os';
 import { basename, delimiter, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
@@ -11,7 +11,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Started, Starter } from './command.js';
 import type { CommandContext } from './context.js';
 import type { Launch } from './files/view.js';
-import { endWithUs } from './watcher.js';
+import { temporaryFolder } from './temporary.js';
 
 /** With fewer modules of installed libraries than this, there is too little to gain. */
 const MIN_INSTALLED = 20;
@@ -67,8 +67,8 @@ function endingOf(status: number): [number | null, string | null] {
 export class WarmPython {
   /** A cold start needs these variables to take its notes. */
   readonly env: Record<string, string>;
-  readonly #folder = mkdtempSync(join(tmpdir(), 'syncproof-warm-'));
-  readonly #forget = endWithUs({ folder: this.#folder });
+  readonly #temporary = temporaryFolder('warm');
+  readonly #folder = this.#temporary.folder;
   #recipe: Recipe | undefined;
   #parent: ChildProcess | undefined;
   #starts = 0;
@@ -133,8 +133,7 @@ export class WarmPython {
 
   async close(): Promise<void> {
     if (this.#parent?.kill('SIGKILL')) await once(this.#parent, 'exit');
-    rmSync(this.#folder, { recursive: true, force: true });
-    this.#forget();
+    this.#temporary.remove();
   }
 
   #recipeOf(pid: number, launch: Launch, context: CommandContext): Recipe | undefined {

@@ -219,24 +219,19 @@ export async function withCommand<T>(
   const { client, network: rules } = settings;
   learnClient(client);
   const mustHold = !rules.isOrdinary && !rules.unconfined;
-  // The certificates are made while the kernel is probed.
-  const opening = Promise.resolve(rules.isOrdinary ? undefined : openFiles(settings));
-  const preloadsOnly = opening.then(
-    (files) => mustHold && !files?.kernel.holdsNetwork && !hasOnlyLoopback(),
-    () => false,
-  );
-  const listening = openNetwork({ ...rules, preloadsOnly, env: client.env });
-  const [files, network] = await Promise.all([opening.catch(() => undefined), listening.catch(() => undefined)]);
-  const python = settings.warm && process.platform === 'linux' ? new WarmPython() : undefined;
+  const files = rules.isOrdinary ? undefined : await openFiles(settings);
+  let [network, python]: [Network?, WarmPython?] = [];
   try {
-    await opening;
-    if (mustHold) refuseUnconfined(client.command, client.env?.PATH ?? process.env.PATH, !(await preloadsOnly));
-    return await use(new ProcessHarness(settings, await listening, files, python));
+    const preloadsOnly = mustHold && !files?.kernel.holdsNetwork && !hasOnlyLoopback();
+    if (mustHold) refuseUnconfined(client.command, client.env?.PATH ?? process.env.PATH, !preloadsOnly);
+    network = await openNetwork({ ...rules, preloadsOnly, env: client.env });
+    python = settings.warm && process.platform === 'linux' ? new WarmPython() : undefined;
+    return await use(new ProcessHarness(settings, network, files, python));
   } catch (error) {
     // It may quote what the client, a hook or a dump command printed.
     if (error instanceof SyncproofError) error.message = redactor.text(error.message);
     throw error;
   } finally {
-    await Promise.all([network?.close(), files?.close(), python?.close()]);
+    await Promise.all([python?.close(), files?.close(), network?.close()]);
   }
 }

@@ -313,8 +313,9 @@ def works(action):
     return os.waitpid(child, 0)[1] == 0
 
 
-def probe(home, folders):
+def probe(temporary, folders):
     """Prints this interpreter, `network` if that can be held, and each of the folders that can be overlaid."""
+    home = "%s/syncproof-probe-%s" % (temporary, os.urandom(8).hex())
 
     def try_network():
         hold(options_of([]))
@@ -332,8 +333,15 @@ def probe(home, folders):
             assert not any(line.split()[4].replace("\\040", " ").startswith(folder + "/") for line in mounts)
         overlay(*layers_of(folder, home))
 
-    found = [sys.executable] + ["network"] * works(try_network)
-    sys.stdout.write("\0".join(found + [folder for folder in folders if works(lambda: try_overlay(folder))]))
+    os.mkdir(home, 0o700)
+    try:
+        found = [sys.executable] + ["network"] * works(try_network)
+        sys.stdout.write("\0".join(found + [folder for folder in folders if works(lambda: try_overlay(folder))]))
+    finally:
+        for folder, _, files in os.walk(home, topdown=False):
+            for file in files:
+                os.remove(folder + "/" + file)
+            os.rmdir(folder)
 
 
 def start(words, command):

@@ -1,6 +1,5 @@
 // The variables that send a command's calls to the proxy, in each language's own way.
 import { readdirSync } from 'node:fs';
-import { cp } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
 import { isLoopback } from '../http/guard.js';
 import type { ProxyPorts } from '../proxy/proxy.js';
@@ -8,7 +7,6 @@ import { addressOf, LOOPBACK_HOSTS } from './hosts.js';
 import type { DivertRules } from './rules.js';
 import type { Trust } from './trust.js';
 
-export const PRELOADS: URL = new URL('../../assets/preload/', import.meta.url);
 const PROXY_VARIABLES = ['HTTPS_PROXY', 'https_proxy', 'HTTP_PROXY', 'http_proxy'];
 
 export interface Interception {
@@ -19,11 +17,6 @@ export interface Interception {
   folder: string;
   /** What the command would have had otherwise. */
   env: NodeJS.ProcessEnv;
-}
-
-/** Python writes its cache beside a module, and the installed package is no place for that. */
-export function copyPreloads(folder: string): Promise<void> {
-  return cp(PRELOADS, folder, { recursive: true });
 }
 
 const joined = (separator: string, ...parts: (string | undefined)[]): string => parts.filter(Boolean).join(separator);

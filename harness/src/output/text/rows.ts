@@ -9,6 +9,19 @@ export interface Rows {
 
 export const NO_ROWS: Rows = { rows: [], placeOf: () => '' };
 
+/** `placeIn` turns a row's place in the part with that index into its place in the whole. */
+export function joinedRows(parts: Rows[], placeIn: (place: string, part: number) => string): Rows {
+  const placeOf = (index: number): string => {
+    let left = index;
+    for (const [at, part] of parts.entries()) {
+      if (left < part.rows.length) return placeIn(part.placeOf(left), at);
+      left -= part.rows.length;
+    }
+    return '';
+  };
+  return { rows: parts.flatMap(({ rows }) => rows), placeOf };
+}
+
 export function unreadable(name: string, place: string, problem: string): InputError {
   return new InputError('bad-data', `${name}, ${place}: ${problem}.`);
 }

@@ -1,16 +1,15 @@
 // The user's files stay as they are. Each client gets its own view of them, and its writes end with that view.
 import { existsSync, renameSync } from 'node:fs';
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { fileError, someOf, warn } from '#shared';
+import { someOf, warn } from '#shared';
 import { type Kernel, probeKernel } from '../kernel.js';
-import { endWithUs } from '../watcher.js';
+import { temporaryFolder } from '../temporary.js';
 import { CleanStart, WrongStart } from './clean-start.js';
 import { Copy } from './copy.js';
 import { Credentials, holdsLiveToken } from './credentials.js';
 import { type Layout, type LayoutSettings, layOut } from './layout.js';
-import { realPath, remove, statOf } from './paths.js';
+import { realPath, statOf } from './paths.js';
 import { notPrivate, type Stray, widened } from './strays.js';
 import { looksLikeState, type Survey, survey } from './survey.js';
 import { View } from './view.js';
@@ -45,11 +44,10 @@ export class PrivateFiles {
   readonly #open = new Set<View>();
   readonly #mayRotate: boolean;
   readonly #watch: NodeJS.Timeout | undefined;
+  readonly #temporary = temporaryFolder('files');
   #homes = 0;
 
   private constructor(
-    private readonly folder: string,
-    private readonly forget: () => void,
     private readonly settings: FileSettings,
     found: Survey,
     readonly kernel: Kernel,
@@ -67,17 +65,13 @@ export class PrivateFiles {
 
   static async open(settings: FileSettings): Promise<PrivateFiles> {
     const found = survey(settings.command, settings.env ?? {}, settings.outputs.map(realPath));
-    const folder = await mkdtemp(join(realPath(tmpdir()), 'syncproof-files-')).catch((cause) => {
-      throw fileError('make a folder in', tmpdir(), cause);
-    });
-    const forget = endWithUs({ folder });
     const wanted = settings.inPlace ? [] : [...new Set([...found.folders, found.home ?? []].flat())];
-    return new PrivateFiles(folder, forget, settings, found, await probeKernel(join(folder, 'probe'), wanted));
+    return new PrivateFiles(settings, found, await probeKernel(wanted));
   }
 
   /** The user's files as they are now, less the client's state and the `hidden` ones. */
   view(hidden: string[]): View {
-    const home = join(this.folder, String(++this.#homes));
+    const home = join(this.#temporary.folder, String(++this.#homes));
     const [layout, { kernel, credentials, cleanStart }] = [this.#layout, this];
     const place = this.#idle.pop() ?? { home, copy: new Copy(join(home, 'files'), layout.plan) };
     this.credentials.remember(this.tokenFiles);
@@ -123,14 +117,12 @@ export class PrivateFiles {
     clearInterval(this.#watch);
     this.credentials.rescue();
     await Promise.all(this.#discarded);
-    // Only a folder that a client has locked needs the slower way.
-    await rm(this.folder, { recursive: true }).catch(() => remove(this.folder));
-    this.forget();
+    this.#temporary.remove();
   }
 
   /** Removing a folder can take a millisecond, for which no client should wait. What is left goes with `close`. */
   #discard(path: string): void {
-    const aside = join(this.folder, `spent-${this.#discarded.length}`);
+    const aside = join(this.#temporary.folder, `spent-${this.#discarded.length}`);
     renameSync(path, aside);
     this.#discarded.push(rm(aside, { recursive: true }).catch(() => {}));
   }
@@ -155,8 +147,7 @@ export class PrivateFiles {
 
   async #widen(layout: Layout, strays: Stray[]): Promise<void> {
     if (strays.length === 0 || layout !== this.#layout || this.#layouts === MOST_LAYOUTS) return;
-    const probe = async (folders: string[]): Promise<string[]> =>
-      (await probeKernel(join(this.folder, 'probe'), folders)).overlays;
+    const probe = async (folders: string[]): Promise<string[]> => (await probeKernel(folders)).overlays;
     const wider = await widened(layout, strays, probe, this.settings);
     if (!wider) return;
     this.#layout = wider;
