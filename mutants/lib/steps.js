@@ -14,7 +14,7 @@ export const STEPS = [
   {
     name: 'next',
     run: check,
-    flags: scenarios('ties-across-runs', 'interrupted-first-load', 'killed-mid-run', 'publish-fails'),
+    flags: scenarios('ties-across-runs', 'interrupted-first-load', 'killed-mid-run', 'publish-fails', 'disk-full'),
   },
   { name: 'check', run: check, flags: [], isWhole: true },
   { name: 'sweep', run: sweep, flags: [], isWhole: true },

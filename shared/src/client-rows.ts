@@ -10,6 +10,8 @@ export interface Declared {
   outranked?: Row[];
   /** The fields that it dropped, because the schema lacks them. */
   undeclared?: string[];
+  /** Records came with no schema at all. */
+  isSchemaless?: boolean;
 }
 
 /** How a client turns a source's row into one of its own. */

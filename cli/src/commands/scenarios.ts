@@ -20,7 +20,7 @@ async function list(flags: Flags): Promise<void> {
   const width = Math.max(...SCENARIO_NAMES.map((name) => name.length));
   const rows = SCENARIO_NAMES.map((name) => {
     const scenario = resolveScenario(name);
-    const { set, reason } = fitOfApi(scenario, streams, ['kill', 'blockOutput']);
+    const { set, reason } = fitOfApi(scenario, streams);
     const aside = reason ?? (scenario.weak && `survived by: ${scenario.survivors.join('; ')}`);
     return {
       entry: { name, set, summary: scenario.summary, reason },

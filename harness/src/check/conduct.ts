@@ -30,11 +30,12 @@ export function describeWaits(attempts: Attempt[]): string[] {
     : [];
 }
 
-/** Output that a kill has broken, and that the restarts have left so. */
+/** Output that a kill or a failed write has broken, and that the restarts have left so. */
 export function tornFinding({ run }: Source, error: unknown, attempts: Attempt[]): Finding | undefined {
   const isBroken = error instanceof InputError && ['bad-output', 'bad-row'].includes(error.code);
-  if (!isBroken || !attempts.some(({ stopped }) => stopped)) return undefined;
-  const message = `The client was killed and started again, and then its output could not be read. ${error.message}`;
+  const cause = attempts.find(({ stopped, blocked }) => stopped || blocked);
+  if (!isBroken || !cause) return undefined;
+  const message = `The client ${cause.stopped ? 'was killed' : 'could not finish a write'}. It was started again, and then its output could not be read. ${error.message}`;
   return finding({ kind: 'torn', run, count: 1, message, fix: TORN_FIX });
 }
 
@@ -55,7 +56,7 @@ export function doubtsIn(attempts: Attempt[], { bestEffort }: Source['scenario']
 /** The evidence in the attempts that this client cannot meet the scenario's trouble. */
 export function ruledOutBy(attempts: Attempt[]): string | undefined {
   return attempts.some(({ blocked, complete }) => blocked && complete)
-    ? 'The client never noticed that its output was set aside, as when it keeps the file open.'
+    ? 'The client never met the fault in its output, as when it keeps open a file that is set aside.'
     : undefined;
 }
 

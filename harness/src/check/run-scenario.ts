@@ -35,6 +35,7 @@ export function sourceSetup(source: Source, signal?: AbortSignal): Setup {
     now: () => new Date(timeline.now()).toISOString(),
     journal: () => journal.entries.map((entry) => `${stringifyJson(publicEntry(entry))}\n`).join(''),
     streams,
+    fillsDisk: scenario.runs.some(({ faults }) => faults.some(({ fault }) => fault === 'fill-disk')),
     serve: { clock },
     signal,
   };

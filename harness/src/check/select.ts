@@ -9,6 +9,6 @@ export function defaultScenarios(streams: StreamSpec[], all = false): string[] {
     const scenario = resolveScenario(name);
     if (needsNames(scenario, streams)) return false;
     const isUsual = !scenario.weak || streams.some(({ profile }) => trapsOf(profile).includes(name));
-    return all || (isUsual && fitOfApi(scenario, streams, ['kill', 'blockOutput']).set !== 'weak');
+    return all || (isUsual && fitOfApi(scenario, streams).set !== 'weak');
   });
 }

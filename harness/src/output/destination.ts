@@ -17,6 +17,7 @@ export interface StoredStream {
   schema?: string;
   keys: string[];
   records: StoredRecord[];
+  isSchemaless?: boolean;
 }
 
 export interface Ending {
@@ -102,11 +103,19 @@ export abstract class Destination {
   open(chosen: string | undefined): Store {
     if (this.#problem) throw this.#problem;
     const { origin, tombstone } = this;
-    const tables = [...this.streams.values()].map(({ name, schema, keys, records }): StoredTable => {
+    const tables = [...this.streams.values()].map(({ name, schema, keys, records, isSchemaless }): StoredTable => {
       const placeOf = (index: number): string => records[index]?.place() ?? '';
       const rows = records.map(({ row }) => row);
       const marked = rows.some((row) => tombstone in row) ? tombstone : undefined;
-      const read: StoredTable['read'] = async () => ({ rows, placeOf, origin, keys, kind: 'log', tombstone: marked });
+      const read: StoredTable['read'] = async () => ({
+        rows,
+        placeOf,
+        origin,
+        keys,
+        kind: 'log',
+        tombstone: marked,
+        declared: { isSchemaless },
+      });
       return { name, schema, hidden: records.length === 0, read };
     });
     const names = `The streams are: ${listNames(tables.map(({ name }) => name)) || 'none'}`;

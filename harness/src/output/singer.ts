@@ -85,6 +85,7 @@ export class SingerTarget extends Destination {
       } else if (type === 'RECORD') {
         if (!isRow(record)) throw lacks('a RECORD with a "record"', stream.records.length > 0 ? brokenRow : unreadable);
         schemas.set(stream.name, schema);
+        if (schema === undefined) stream.isSchemaless = true;
         stream.records.push({ row: allowedBy(schema, record), place, version });
       } else if (type === 'BATCH') {
         if (!Array.isArray(manifest)) throw lacks('a BATCH with a "manifest"');

@@ -17,6 +17,8 @@ export interface CommandOptions {
   inherit?: boolean;
   /** Give the command this process's stdin and terminal, so that it can ask for a password. */
   interactive?: boolean;
+  /** Gets the id of its process group. */
+  onStart?: (group: number) => void;
   onStdout?: (chunk: Buffer) => void;
   onStderr?: (chunk: Buffer) => void;
   /** Aborting kills the command and its children at once. */
@@ -119,6 +121,7 @@ export async function runCommand(
     throw cannotStart(words, cause.code === 'ENOENT' ? 'ENOENT' : messageOf(cause));
   });
   running.add(child.pid);
+  options.onStart?.(child.pid);
   const forget = endWithUs({ group: child.pid });
 
   let tail = Buffer.alloc(0);

@@ -24,6 +24,8 @@ export interface Client {
   read(): Promise<Tables>;
   /** Makes the output unwritable until the attempt ends. */
   blockOutput?(): void;
+  /** Lets the output grow by only so many bytes until the attempt ends. */
+  fillDisk?(room: number): void;
   /** Brings forward the deadline of a call that gets no answer. The signal aborts once there is none left to wait for. */
   hold?(): AbortSignal;
   /** Ends its backoffs early from now on, or no longer. */
@@ -52,6 +54,8 @@ export interface Setup {
   streams?: StreamSpec[];
   /** Some of the harness's `streams`. The client is told to sync only these, and their parents. */
   select?: string[];
+  /** `fillDisk` may be called. */
+  fillsDisk?: boolean;
   /** The client's calls reach the real API. */
   live?: boolean;
   /** The requests so far as JSON Lines, which are saved beside a folder that is kept. */

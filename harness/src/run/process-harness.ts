@@ -12,6 +12,7 @@ import type { CommandOptions, Starter } from '../process/command.js';
 import { type ClientSettings, Connector, type Instance, type Target } from '../process/connector.js';
 import { usersOutputs } from '../process/empty-output.js';
 import { PrivateFiles } from '../process/files/private-files.js';
+import { FULL_DISK_ENV, fillDisk } from '../process/fill-disk.js';
 import { HurryFile } from '../process/hurry.js';
 import { hasOnlyLoopback, refuseUnconfined, unconfinedError } from '../process/programs.js';
 import { WarmPython } from '../process/warm.js';
@@ -57,11 +58,9 @@ export class ProcessHarness implements Warmable {
     private readonly python?: WarmPython,
   ) {
     this.connector = new Connector(settings.client, files);
-    this.supports = [
-      'kill',
-      'hold',
-      ...(locationsOf(settings.client).every(isPlainFile) ? ['blockOutput' as const] : []),
-    ];
+    const [systemPython] = files?.kernel.launcher ?? [];
+    const ofFiles: Harness['supports'] = systemPython ? ['blockOutput', 'fillDisk'] : ['blockOutput'];
+    this.supports = ['kill', 'hold', ...(locationsOf(settings.client).every(isPlainFile) ? ofFiles : [])];
   }
 
   /** A client that fails before its first call has said why, unless the proxy is the cause. */
@@ -140,9 +139,11 @@ export class ProcessHarness implements Warmable {
       served = await this.#serve({ ...setup, handler: hurry.pausedDuring(this.#sampler.watching(handler)) });
       const { hangUp, refused, unheld } = served;
       const place = { dir, id, name, log, signal };
-      const target = this.#target({ ...served, env: { ...served.env, ...hurry.env, ...this.python?.env } }, setup);
+      const env = { ...served.env, ...hurry.env, ...this.python?.env, ...(setup.fillsDisk && FULL_DISK_ENV) };
+      const target = this.#target({ ...served, env }, setup);
       const instance = await this.connector.open(target, place, setup.streams, setup.select);
       let unblockers: (() => void)[] = [];
+      let group = 0;
       const onExit = (): void => {
         hangUp();
         hurry.set(undefined);
@@ -160,6 +161,9 @@ export class ProcessHarness implements Warmable {
           log?.(`--- ${label}\n`);
           const ending = await instance.attempt({
             signal: stop,
+            onStart: (it) => {
+              group = it;
+            },
             onExit,
             inherit,
             interactive,
@@ -180,6 +184,7 @@ export class ProcessHarness implements Warmable {
               blockFile(file, instance.context().view?.whileRunning(file)),
             );
         },
+        fillDisk: (room) => fillDisk(this.files?.kernel.launcher[0] ?? '', group, instance.plainFiles, room),
         close: () => close().finally(clear),
       };
     } catch (error) {

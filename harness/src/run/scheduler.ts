@@ -109,6 +109,11 @@ export class Scheduler implements Required<Supervisor> {
     this.current?.client.blockOutput?.();
   }
 
+  fillDisk(room: number): void {
+    if (this.current) this.current.blocked = true;
+    this.current?.client.fillDisk?.(room);
+  }
+
   /** Ends the attempt and its run, since the API has no answer with which the client could go on. */
   abandon(): void {
     this.current?.watchdog.stop('abandoned');

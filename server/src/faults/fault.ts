@@ -12,6 +12,7 @@ import type { Write } from '../model/writes.js';
 export interface Supervisor {
   kill?(afterMs: number): void;
   blockOutput?(): void;
+  fillDisk?(room: number): void;
   /** Says that an answer is held back. The signal aborts once the client has no deadline left that could pass. */
   hold?(): AbortSignal | undefined;
 }

@@ -10,6 +10,7 @@ import { expireCursors } from './expire-cursors.js';
 import { expireToken } from './expire-token.js';
 import { failListing } from './fail-listing.js';
 import type { Fault, WireEffect } from './fault.js';
+import { fillDisk } from './fill-disk.js';
 import { hold } from './hold.js';
 import { kill } from './kill.js';
 import { movingCursor } from './moving-cursor.js';
@@ -50,6 +51,7 @@ const REGISTRY = {
   write,
   kill,
   'block-output': blockOutput,
+  'fill-disk': fillDisk,
   'fail-listing': failListing,
   'write-behind': writeBehind,
   'delete-parent': deleteParent,

@@ -12,6 +12,11 @@ export const SOME_ROWS: WriteInput[] = [{ insert: 400, ticks: 4 }];
 
 export const oneRun = (...faults: FaultInput[]): ScenarioInput['runs'] => [{ writes: YEAR, faults }];
 
+export const fillingDisk = (room: number): ScenarioInput['runs'] => [
+  { writes: HALF_YEAR },
+  { writes: HALF_YEAR, faults: [{ fault: 'fill-disk', at: '50%', room }] },
+];
+
 /** So generous that only the throttle refuses calls, which it does by position. It gives each answer its headers. */
 const SHARED_QUOTA: FaultInput = { fault: 'rate-limit', calls: 100_000, seconds: 1 };
 
@@ -280,6 +285,12 @@ export const CORE: ScenarioInput[] = [
     summary: 'Partway through an attempt the output file can no longer be written.',
     cure: 'Save the bookmark only after its rows are stored, and exit non-zero when they cannot be.',
     runs: oneRun({ fault: 'block-output', at: '50%' }),
+  },
+  {
+    name: 'disk-full',
+    summary: 'Partway through run 2 the output file still opens, but takes no more bytes.',
+    cure: 'Save the bookmark only once its rows are written and flushed, and exit non-zero when they cannot be.',
+    runs: fillingDisk(0),
   },
   {
     name: 'hard-values',

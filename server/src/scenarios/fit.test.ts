@@ -18,7 +18,7 @@ test.each([
   ['slack', 'empty-page', 'core'],
   ['odata', 'writes-during-run', 'core'],
 ])('under %s, %s is %s', (preset, name, set) => {
-  expect(fitOfApi(resolveScenario(name), resolveStreams({ preset }), ['kill', 'blockOutput']).set).toBe(set);
+  expect(fitOfApi(resolveScenario(name), resolveStreams({ preset })).set).toBe(set);
 });
 
 test('a scenario that needs a process is not applicable without one', () => {

@@ -1,4 +1,4 @@
-import { HALF_YEAR, LONG_HISTORY, oneRun, SOME_ROWS, YEAR } from './core.js';
+import { fillingDisk, HALF_YEAR, LONG_HISTORY, oneRun, SOME_ROWS, YEAR } from './core.js';
 import type { ScenarioInput } from './schema.js';
 
 const withheld = (from: number): ScenarioInput['runs'][number] => ({
@@ -111,6 +111,14 @@ const SCENARIOS: ScenarioInput[] = [
     cure: 'Follow a change feed if the API has one, or list again when a row comes twice.',
     source: { pageCap: 150, ties: true },
     runs: oneRun({ fault: 'reshuffle-ties', at: '30%' }, { fault: 'reshuffle-ties', at: '60%' }),
+  },
+  {
+    name: 'write-cut-short',
+    summary: 'Partway through run 2 the disk fills up in the middle of a line.',
+    promise: 'A write that fails may leave a part of its bytes.',
+    survivors: ['any that cuts off an unfinished line when it starts', 'any that renames a whole file'],
+    cure: 'At each start, cut off a last line that is unfinished. Or write a new file, and rename it once it is whole.',
+    runs: fillingDisk(5),
   },
   {
     name: 'cursor-expiry',

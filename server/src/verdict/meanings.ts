@@ -11,7 +11,7 @@ export const KIND_MEANINGS: Record<Kind, string> = {
   stuck: 'The client never completed.',
   duplicated: 'An output that should hold each id once has one twice.',
   impolite: 'A request was repeated before its `Retry-After` had passed. It is a warning.',
-  torn: 'A kill left half a line in the output, and the client did not mend it.',
+  torn: 'A kill or a failed write left half a line in the output, and the client did not mend it.',
   emptied: 'Rows that the client held were gone after an attempt that failed.',
 };
 

@@ -15,7 +15,7 @@ const HEADLINES: Record<Kind, (count: number, when: (word: string) => string) =>
   'unread-stream': () => 'never read',
   stuck: (_, when) => `stuck${when('in')}`,
   impolite: (count) => `came back before Retry-After, ${plural(count, 'time')}`,
-  torn: (_, when) => `a kill${when('in')} left output that cannot be read`,
+  torn: (_, when) => `an interruption${when('in')} left output that cannot be read`,
   emptied: (count, when) => `${plural(count, 'row')} gone after a failed attempt${when('in')}`,
 };
 

@@ -18,10 +18,15 @@ interface Judgement {
   /** 1 for each row number that the client has held since the row was last inserted. */
   everHeld: Uint8Array;
   /** Of the latest output that had rows, since an empty one has no fields to compare. */
-  fields: Pick<Inspection, 'notCompared' | 'dropped'> & Pick<Declared, 'undeclared'>;
+  fields: Pick<Inspection, 'notCompared' | 'dropped'> & Pick<Declared, 'undeclared' | 'isSchemaless'>;
   /** Whether each run after the first listed every row again. Undefined until some run could show that. */
   reloads: boolean | undefined;
 }
+
+const NO_SCHEMA: Untested = {
+  reason: 'The tap printed records with no SCHEMA, so a target has no key for them. Most targets refuse them.',
+  settle: 'Print a SCHEMA with key_properties before the first RECORD of each stream.',
+};
 
 const shown = (id: Id | undefined): string => oneLine(clip(String(id)));
 
@@ -60,7 +65,7 @@ export class StreamVerdict {
       ],
       everHeld: inspection.held.map((held, n) => held | (isLive(source.log.latest[n]) ? (heldBefore[n] ?? 0) : 0)),
       fields: inspection.held.includes(1)
-        ? { notCompared, dropped, undeclared: rows.declared?.undeclared }
+        ? { notCompared, dropped, undeclared: rows.declared?.undeclared, isSchemaless: rows.declared?.isSchemaless }
         : (earlier?.fields ?? { notCompared: [], dropped: [] }),
       reloads: earlier?.reloads === false ? false : (reloadedAll(source) ?? earlier?.reloads),
     };
@@ -81,7 +86,11 @@ export class StreamVerdict {
   untested(): Untested[] {
     const { source, current = this.earlier } = this;
     const { unseen, doubt } = current?.inspection ?? {};
-    return [...untestedIn(source, unseen), ...(doubt ? [doubt] : [])];
+    return [
+      ...untestedIn(source, unseen),
+      ...(doubt ? [doubt] : []),
+      ...(current?.fields.isSchemaless ? [NO_SCHEMA] : []),
+    ];
   }
 
   /** The source's fields that no output row has. */

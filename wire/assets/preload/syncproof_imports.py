@@ -7,6 +7,7 @@ import sys
 def note(folder, pid, argv):
     if os.getpid() != pid:
         return
+    import contextlib
     import json
 
     # Reading an attribute would load a lazy module.
@@ -22,8 +23,12 @@ def note(folder, pid, argv):
         "installed": len(installed),
         "modules": [name for name in files if name in wanted],
     }
-    with open(os.path.join(folder, "%d.json" % os.getpgrp()), "w") as file:
-        json.dump(noted, file)
+    path = os.path.join(folder, "%d.json" % os.getpgrp())
+    # A scenario may have filled the disk.
+    with contextlib.suppress(OSError):
+        with open(path + ".new", "w") as file:
+            json.dump(noted, file)
+        os.replace(path + ".new", path)
 
 
 def install():

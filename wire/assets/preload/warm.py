@@ -130,7 +130,7 @@ def run(start):
     confine.enter(start["confinement"])
     sitecustomize.install()
     tempfile.tempdir = None
-    sys.dont_write_bytecode = WRITES_NO_BYTECODE
+    sys.dont_write_bytecode = WRITES_NO_BYTECODE or bool(os.environ.get("PYTHONDONTWRITEBYTECODE"))
     importlib.invalidate_caches()
     sys.argv = start["argv"]
     if start["isModule"]:

@@ -1,8 +1,7 @@
 import { hasNames, type StreamSpec } from '#shared';
-import type { Supervisor } from '../../faults/fault.js';
 import type { Shape } from '../../model/shape.js';
 import { streamShapeOf } from '../../model/streams/shape.js';
-import { type Fit, fitOfShape } from '../fit.js';
+import { ALL_POWERS, type Fit, fitOfShape } from '../fit.js';
 import type { Scenario } from '../schema.js';
 import { aimedParts, partFor, streamsFor } from './targets.js';
 
@@ -36,7 +35,7 @@ export const needsNames = (scenario: Scenario, all: StreamSpec[]): boolean =>
   !hasNames(all) && aimedParts(scenario).length > 0;
 
 /** Whether a scenario is fair to every correct client of an API. */
-export function fitOfApi(scenario: Scenario, all: StreamSpec[], supports: (keyof Supervisor)[]): StreamsFit {
+export function fitOfApi(scenario: Scenario, all: StreamSpec[], supports = ALL_POWERS): StreamsFit {
   if (needsNames(scenario, all))
     return { set: 'not-applicable', reason: 'it needs a config with streams', playedBy: [] };
   const subjects = subjectsOf(scenario, all);

@@ -37,7 +37,7 @@ export function scaled(
     const parentRows = parent && ((isExact ? parent.data?.length : undefined) ?? sizes.get(parent)?.rows);
     sizes.set(spec, sizeOf(spec, childrenOf(spec, specs).length > 0, parentRows, rows));
   }
-  const { set, playedBy } = fitOfApi(written, specs, ['kill', 'blockOutput']);
+  const { set, playedBy } = fitOfApi(written, specs);
   const isJudged = (spec: StreamSpec): boolean =>
     (select?.includes(spec.name) ?? true) || childrenOf(spec, specs).some(isJudged);
   const played = castScenario(written, { all: specs, playedBy: playedBy.filter(isJudged), sizes, seed });

@@ -1,0 +1,47 @@
+import { describe, expect, test } from 'vitest';
+import { check, script } from './support/check.js';
+
+/** Appends each page and then saves its cursor. `write` is given the page's text. */
+const appending = (write, before = '') =>
+  script(`${before}
+    const mark = dir + '/cursor';
+    for (let cursor = fs.existsSync(mark) && fs.readFileSync(mark, 'utf8'), more = true; more; ) {
+      const it = await (await fetch(url + '/readings?limit=100' + (cursor ? '&cursor=' + cursor : ''))).json();
+      const text = lines(it.records);
+      ${write}
+      [cursor, more] = [it.next, it.has_more];
+      fs.writeFileSync(mark, cursor);
+    }`);
+const APPEND = 'fs.appendFileSync(out, text);';
+const MEND = 'if (fs.existsSync(out)) fs.truncateSync(out, fs.readFileSync(out).lastIndexOf(10) + 1);';
+const resultOf = async (scenario, client) => (await check(['--scenario', scenario], client)).first;
+
+describe.runIf(process.platform === 'linux')('a full disk', () => {
+  test('costs rows where a failed write to an open file is swallowed, which a blocked output does not show', async () => {
+    const client = appending('try { fs.appendFileSync(fd, text); } catch {}', "const fd = fs.openSync(out, 'a');");
+    expect((await resultOf('publish-fails', client)).status).toBe('not-triggered');
+    expect((await resultOf('disk-full', client)).findings).toMatchObject([
+      { kind: 'missing', cause: 'served-not-kept', run: 2 },
+    ]);
+  });
+
+  test('costs nothing where the client stops, and leaves no half line by default', async () => {
+    expect(await resultOf('disk-full', appending(APPEND))).toMatchObject({ status: 'pass', restarts: 1 });
+  });
+
+  test('in the middle of a line breaks the output, unless the next start mends it', async () => {
+    expect((await resultOf('write-cut-short', appending(APPEND))).findings).toMatchObject([
+      { kind: 'torn', message: expect.stringContaining('could not finish a write') },
+    ]);
+    expect(await resultOf('write-cut-short', appending(APPEND, MEND))).toMatchObject({ status: 'pass', restarts: 1 });
+  });
+});
+
+test('a tap that prints no SCHEMA is inconclusive', async () => {
+  const tap = script(`
+    if (process.argv.includes('--discover')) console.log(JSON.stringify({ streams: [{ stream: 'readings', tap_stream_id: 'readings', schema: {} }] }));
+    else if (!process.argv.includes('--help'))
+      process.stdout.write(lines((await all()).map((record) => ({ type: 'RECORD', stream: 'readings', record }))));`);
+  const { exitCode, first } = await check(['--scenario', 'baseline', '--rows', '20', '--output', 'singer'], tap);
+  expect([exitCode, first.reason]).toEqual([3, expect.stringContaining('no SCHEMA')]);
+});
