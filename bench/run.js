@@ -22,7 +22,10 @@ const ROWS = [
   'sweep',
   'sources',
   'requests',
+  'dlt',
 ];
+/** These take many minutes, and run only by name or with --all. */
+const SLOW_ROWS = ['dlt'];
 
 const { values, positionals } = parseArgs({ strict: false });
 const unknown = [
@@ -31,7 +34,7 @@ const unknown = [
 ];
 if (unknown.length > 0) {
   console.error(
-    `Unknown: "${unknown[0]}". Give any of ${ROWS.join(', ')}, --all to add the slow peers, and --save to keep the figures.`,
+    `Unknown: "${unknown[0]}". Give any of ${ROWS.join(', ')}, --all to add the slow rows and peers, and --save to keep the figures.`,
   );
   process.exit(2);
 }
@@ -54,7 +57,7 @@ function save(name, targets) {
 }
 
 const failures = [];
-for (const name of positionals.length > 0 ? positionals : ROWS) {
+for (const name of positionals.length > 0 ? positionals : ROWS.filter((it) => values.all || !SLOW_ROWS.includes(it))) {
   try {
     const row = await import(`./rows/${name}.js`);
     console.log(`\n## ${name}: ${row.title}\n`);

@@ -39,6 +39,15 @@ export const CLIENTS = [
     targets: [{ file: 'mutants/clients/orders/sync.ts' }],
   },
   {
+    name: 'tickets',
+    design: 'Python. It pages by time and id, and commits each page to SQLite with its position.',
+    folder: 'mutants/clients/tickets',
+    entry: 'sync.py',
+    config: 'syncproof.yaml',
+    sweepRows: 400,
+    targets: [{ file: 'mutants/clients/tickets/sync.py' }],
+  },
+  {
     name: 'octokit',
     published: '@octokit/plugin-paginate-rest',
     design: 'JavaScript. A full read along Link headers, with two hooks that make bad pages loud.',

@@ -1,10 +1,9 @@
 import { execFile } from 'node:child_process';
-import { once } from 'node:events';
 import { readFileSync, rmSync, statSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { cpuShares } from '../lib/cpu.js';
+import { serve } from '../lib/listings.js';
 import { PYTHON, timeCommand } from '../lib/processes.js';
 import { CLI, pathOf } from '../lib/project.js';
 import { atMost, printTable } from '../lib/report.js';
@@ -13,35 +12,6 @@ export const title = 'default sweeps of a Python client';
 
 const CLIENT = pathOf('bench/programs/listings.py');
 const PLAIN_RUNS = 10;
-const ROWS_A_PAGE = 10;
-
-function bodyOf(name, page, { pages, rowBytes = 0 }) {
-  const items = Array.from({ length: ROWS_A_PAGE }, (_, i) => {
-    const n = page * ROWS_A_PAGE + i;
-    const updated = new Date(Date.UTC(2025, 0, 1, 0, n)).toISOString();
-    return {
-      id: `${name}-${n}`,
-      name: `Item ${n}`,
-      total: n * 7,
-      open: n % 2 === 0,
-      updated,
-      text: 'word '.repeat(rowBytes / 5),
-    };
-  });
-  return JSON.stringify({ items, next: page + 1 < pages ? page + 1 : null });
-}
-
-/** It keeps each answer, as the sweep does. */
-async function serve(shape) {
-  const bodies = new Map();
-  const server = createServer(({ url }, response) => {
-    const [name, page] = url.slice(1).split('?cursor=');
-    if (!bodies.has(url)) bodies.set(url, bodyOf(name, Number(page), shape));
-    response.setHeader('content-type', 'application/json').end(bodies.get(url));
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  return server;
-}
 
 async function measure(shape, folder, more = []) {
   const server = await serve(shape);
