@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from 'commander';
-import { formatCount } from '#shared';
+import { DAY, formatCount } from '#shared';
 
 /** Parses a flag's value as a whole number in a range. */
 export function integer(min: number, max = Number.MAX_SAFE_INTEGER): (text: string) => number {
@@ -11,13 +11,12 @@ export function integer(min: number, max = Number.MAX_SAFE_INTEGER): (text: stri
 }
 
 const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000 };
-const DAY_MS = 86_400_000;
 
 /** Parses `30`, `30s`, `500ms`, `2m` or `1h` into milliseconds. A bare number is seconds. */
 export function duration(text: string): number {
   const [, amount, unit = 's'] = /^(\d+(?:\.\d+)?) ?(ms|s|m|h)?$/.exec(text) ?? [];
   const ms = Number(amount) * (UNIT_MS[unit] ?? 0);
-  if (ms > 0 && ms <= 20 * DAY_MS) return ms;
+  if (ms > 0 && ms <= 20 * DAY) return ms;
   throw new InvalidArgumentError('Give a time above 0 and up to 20 days, such as 30 (seconds), 500ms or 2m.');
 }
 

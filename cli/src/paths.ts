@@ -1,15 +1,6 @@
-import {
-  closeSync,
-  existsSync,
-  mkdtempSync,
-  openSync,
-  readSync,
-  realpathSync,
-  rmdirSync,
-  type Stats,
-  statSync,
-} from 'node:fs';
+import { closeSync, existsSync, mkdtempSync, openSync, readSync, realpathSync, rmdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { statOf } from '#harness/process/files/paths.js';
 import { fileError, InputError } from '#shared';
 
 /** These flags mean the same in every command. */
@@ -25,10 +16,6 @@ function pathsIn(flags: object, names: string[]): NamedPath[] {
     .filter(([name]) => names.includes(name))
     .flatMap(([name, value]) => [value].flat().map((path): NamedPath => [`--${name}`, path]))
     .filter(([, path]) => typeof path === 'string');
-}
-
-function statOf(path: string): Stats | undefined {
-  return existsSync(path) ? statSync(path) : undefined;
 }
 
 /** The same for each spelling of a file, links included. A device, such as /dev/stdout, has none: it loses nothing. */

@@ -1,5 +1,5 @@
 import { isInteger, isSafeNumber, LosslessNumber, stringify } from 'lossless-json';
-import { InputError, messageOf } from './errors.js';
+import { InputError, messageOf, orUndefined } from './errors.js';
 
 /** A JSON value. An integer that a double cannot hold is a `bigint`, any other such number a `LosslessNumber`. */
 export type Json = null | boolean | number | bigint | string | LosslessNumber | Json[] | Row;
@@ -82,6 +82,12 @@ export function parseJson(text: string, { keepSpelling = false }: { keepSpelling
   if (!keepSpelling && !RISKY_NUMBER.test(text)) return value;
   const { marked, exact } = markNumbers(text, keepSpelling ? bySpelling : byValue);
   return exact.length === 0 ? value : withNumbers(JSON.parse(marked), exact);
+}
+
+/** The object that a text is, or undefined where it is anything else. */
+export function objectIn(text = ''): Row | undefined {
+  const value = orUndefined(() => parseJson(text.trim()));
+  return isRow(value) ? value : undefined;
 }
 
 function isPlain(value: unknown): boolean {

@@ -49,3 +49,15 @@ export function intoPath(fresh: Row, path: string, value: Json): Row {
   fresh[path] = value;
   return fresh;
 }
+
+/** A copy of `row` without the member at `path`, and without any object that is left empty by that. */
+export function withoutPath(row: Row, path: string): Row {
+  const without = (from: Row, [key = '', ...below]: string[]): Row => {
+    const { [key]: value, ...rest } = from;
+    if (below.length === 0) return rest;
+    if (!isRow(value)) return from;
+    const inner = without(value, below);
+    return Object.keys(inner).length > 0 ? { ...from, [key]: inner } : rest;
+  };
+  return without(row, keysOf(path));
+}

@@ -8,7 +8,10 @@ import { loadLibrary } from './platform.js';
  */
 export type TimeFormat = 'iso' | 'epoch-s' | 'epoch-ms' | 'rfc2822' | 'http' | (string & {});
 
-export const PRECISION_MS = { ms: 1, s: 1000, minute: 60_000, day: 86_400_000 };
+export const HOUR = 3_600_000;
+export const DAY = 24 * HOUR;
+
+export const PRECISION_MS = { ms: 1, s: 1000, minute: 60_000, day: DAY };
 export type Precision = keyof typeof PRECISION_MS;
 
 const NAMES = ['iso', 'epoch-s', 'epoch-ms', 'rfc2822', 'http'];

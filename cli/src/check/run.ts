@@ -1,4 +1,4 @@
-import { playScenario, runScenario, type ScenarioResult, sourceSetup } from '#harness/check/run-scenario.js';
+import { playScenario, runScenario, type ScenarioResult } from '#harness/check/run-scenario.js';
 import { BrokenRowError } from '#harness/output/text/rows.js';
 import { CaseRunner } from '#harness/run/cases.js';
 import type { Harness } from '#harness/run/client.js';
@@ -7,16 +7,16 @@ import { WarmStart } from '#harness/run/warm-start.js';
 import { resolveScenario } from '#server/scenarios/index.js';
 import type { ScenarioInput } from '#server/scenarios/schema.js';
 import type { SourceOptions } from '#server/simulator/options.js';
-import { Source } from '#server/source/source.js';
 import { Known } from '#server/verdict/known-failures.js';
 import type { Report, ScenarioReport } from '#server/verdict/report.js';
 import { exitStatusOf } from '#server/verdict/status.js';
-import { type InputError, plural, warn } from '#shared';
+import { type InputError, plural } from '#shared';
 import { saveAccepted } from '../describe/config/accept.js';
 import { configFileOf } from '../describe/config/setup.js';
 import type { Repeat } from '../report/repeat.js';
 import { Reporter } from '../report/reporter.js';
 import { type Choice, chooseScenarios } from './choices.js';
+import { discover } from './discover.js';
 import type { CheckFlags } from './flags.js';
 import { curesFor, type FoundManifest, manifestOf, withLoadable } from './manifest.js';
 import { type CheckSettings, checkSettings } from './settings.js';
@@ -46,22 +46,8 @@ function againstKnown(judged: Judged, known: Known): Judged {
   return { ...judged, report, error: report.status === 'fail' ? error : undefined };
 }
 
-const DISCOVERY_MS = 60_000;
 /** It has a name of its own, since `{id}` must not be that of a scenario which runs beside it. */
 const WARM_UP: ScenarioInput = { ...resolveScenario('baseline'), name: 'warm-up' };
-
-async function discover(harness: ProcessHarness, { source: options, rules }: CheckSettings, signal: AbortSignal) {
-  let source: Source | undefined;
-  const setUp = () => {
-    source = new Source({ ...options, scenario: 'baseline' });
-    return sourceSetup(source, signal);
-  };
-  await harness.discover(setUp, rules.timeoutMs ?? DISCOVERY_MS).finally(() => {
-    // Many taps probe for streams and expect some refusals, so those matter only where no catalog came.
-    const { method, url, error } = source?.journal.entries.findLast((entry) => entry.error) ?? {};
-    if (error && !harness.connector.hasCatalog) warn(`In discovery, ${method} ${url} was refused: ${error.message}`);
-  });
-}
 
 function withHarness(
   settings: CheckSettings,

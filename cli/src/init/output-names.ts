@@ -6,13 +6,13 @@ import { Scheduler } from '#harness/run/scheduler.js';
 import { leavesOf } from '#recordings/traffic/values.js';
 import { Source } from '#server/source/source.js';
 import { InputError, isStreamName, type Row } from '#shared';
+import { discover } from '../check/discover.js';
 import type { CheckFlags } from '../check/flags.js';
 import { checkSettings } from '../check/settings.js';
 import type { Stream } from '../describe/init/streams.js';
 
 /** A table holds a stream if it has this share of the values that no other stream has. */
 const LEAST_SHARE = 0.3;
-const DISCOVERY_MS = 60_000;
 
 const valuesIn = (rows: Row[]): Set<string> =>
   new Set(rows.flatMap((row) => leavesOf(row).map(([, value]) => String(value))));
@@ -42,10 +42,9 @@ export async function namesInOutput(
     const settings = await checkSettings([], { ...flags, shrinkTime: 0 });
     const client = { ...settings.client, streams: undefined };
     const names = await withCommand({ ...settings, client, startsClean: true }, async (harness) => {
-      const newSource = (): Source => new Source({ ...settings.source, scenario: 'baseline' });
-      await harness.discover(() => sourceSetup(newSource(), signal), DISCOVERY_MS);
+      await discover(harness, settings, signal);
       return harness.startingClean(() => {
-        const source = newSource();
+        const source = new Source({ ...settings.source, scenario: 'baseline' });
         return withClient(harness, { ...sourceSetup(source, signal), streams: undefined }, async (it) => {
           await new Scheduler({ ...settings.rules, signal }).once(it);
           return matchTables(

@@ -1,12 +1,13 @@
 // Runs the user's client on the config that was just written.
-import { playScenario, sourceSetup } from '#harness/check/run-scenario.js';
+import { playScenario } from '#harness/check/run-scenario.js';
 import { withCommand } from '#harness/run/process-harness.js';
 import type { Params } from '#recordings/traffic/calls.js';
 import { LONG_HISTORY } from '#server/scenarios/core.js';
 import type { ScenarioInput } from '#server/scenarios/schema.js';
-import { Source } from '#server/source/source.js';
+import type { Source } from '#server/source/source.js';
 import { isNotDescribed } from '#server/verdict/notes.js';
 import { InputError, someOf } from '#shared';
+import { discover } from '../check/discover.js';
 import type { CheckFlags } from '../check/flags.js';
 import { checkSettings } from '../check/settings.js';
 import type { Stream } from '../describe/init/streams.js';
@@ -14,7 +15,6 @@ import type { Stream } from '../describe/init/streams.js';
 /** `baseline`, and a second run. That one is not judged: it only shows how the client asks for what is new. */
 const SCENARIO: ScenarioInput = { name: 'baseline', runs: [{ writes: LONG_HISTORY }, { writes: [{ insert: 20 }] }] };
 const PAGES = 3.5;
-const DISCOVERY_MS = 60_000;
 
 export interface Tested {
   /** Why the client does not pass, where it does not. */
@@ -49,7 +49,7 @@ export async function testClient(found: Stream[], flags: Partial<CheckFlags>, si
     const rows = settings.source.streams ? undefined : Math.min(2400, Math.max(60, Math.ceil(PAGES * page)));
     const options = { ...settings.source, scenario: SCENARIO, rows };
     const { source, report, error } = await withCommand({ ...settings, startsClean: true }, async (harness) => {
-      await harness.discover(() => sourceSetup(new Source(options), signal), DISCOVERY_MS);
+      await discover(harness, settings, signal);
       return harness.startingClean(() => playScenario(options, harness, { ...settings.rules, maxRestarts: 0, signal }));
     });
     const unseen = unseenIn(source, found);

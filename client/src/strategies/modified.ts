@@ -1,4 +1,4 @@
-import { cutTime, formatTime, PRECISION_MS, type Precision, type Profile, parseTime, precisionOf } from '#shared';
+import { cutTime, formatTime, HOUR, PRECISION_MS, type Precision, type Profile, parseTime, precisionOf } from '#shared';
 import { badAnswer, header } from '../calls/answer.js';
 import { parseHttpDate } from '../calls/http-date.js';
 import { type LowerBound, lowerBoundOn } from '../paging/conditions.js';
@@ -10,7 +10,6 @@ import type { FetchedPage, RequestParams } from '../paging/pager.js';
 export const NEVER = Number.NEGATIVE_INFINITY;
 /** How far a source's database may be from its `Date` header. */
 export const CLOCK_SKEW_MS = 60_000;
-const HOUR_MS = 3_600_000;
 
 export function modifiedFilter(profile: Profile): LowerBound | undefined {
   return lowerBoundOn(profile, '{modified}') ?? lowerBoundOn(profile, profile.fields.modified);
@@ -30,14 +29,14 @@ export function modifiedFrom(ms: number, params: RequestParams, profile: Profile
   // An API may refuse a listing with no filter, and some take 0 for none.
   const startsFeed = profile.paging.sticky && keepsCursor(profile);
   const isRequired = (startsFeed || profile.required.includes(filter.param)) && params[filter.param] === undefined;
-  if (!(ms > 0)) return isRequired ? modifiedFrom(48 * HOUR_MS, params, profile) : params;
+  if (!(ms > 0)) return isRequired ? modifiedFrom(48 * HOUR, params, profile) : params;
   const { format = profile.time.format, zone = profile.time.zone } = filter;
   const precision = filterPrecision(profile);
   const from = cutTime(ms, precision, zone) - (filter.op === 'gt' ? 1 : 0);
   const spell = (time: number): string | number => formatTime(time, format, precision, zone);
   // A local time in the hour that comes twice in autumn may be read as the later one.
-  const isAmbiguous = spell(from) === spell(from + HOUR_MS) && precision !== 'day';
-  return filter.add(params, spell(isAmbiguous ? from - HOUR_MS : from));
+  const isAmbiguous = spell(from) === spell(from + HOUR) && precision !== 'day';
+  return filter.add(params, spell(isAmbiguous ? from - HOUR : from));
 }
 
 /** When each item was written. Empty where the API does not show that. */

@@ -7,7 +7,9 @@ import { isNotDescribed } from '#server/verdict/notes.js';
 import type { ScenarioReport } from '#server/verdict/report.js';
 import { withDoubts } from '#server/verdict/status.js';
 import {
+  DAY,
   getPath,
+  groupBy,
   type InputError,
   type Json,
   type KeyPath,
@@ -69,7 +71,7 @@ function canMatter({ path, api }: Placed, { source, report }: ScenarioResult): b
       .filter(({ filter }) => filter.param === param);
     // A start date that lies before every row lets them all through, however it is read.
     const earliest =
-      Math.min(...source.streams.map(({ log }) => log.versions[0]?.born.time ?? Number.POSITIVE_INFINITY)) - 86_400_000;
+      Math.min(...source.streams.map(({ log }) => log.versions[0]?.born.time ?? Number.POSITIVE_INFINITY)) - DAY;
     return bounds.some(
       ({ filter, subject, value, unit }) =>
         !filter.op.startsWith('g') || !['modified', 'created'].includes(subject) || value * unit >= earliest,
@@ -89,10 +91,8 @@ function canMatter({ path, api }: Placed, { source, report }: ScenarioResult): b
 /** Every combination of the answers but the first, those with the fewest changes first. */
 function readingsOf(unknowns: Placed[]): Reading[] {
   const combinations = (keyOf: (it: Placed) => string): Map<string, number>[] => {
-    const groups = new Map<string, Placed[]>();
     const firstOfEach = unknowns.filter((it, at) => unknowns.findIndex(({ ask }) => ask === it.ask) === at);
-    for (const it of firstOfEach) groups.set(keyOf(it), [...(groups.get(keyOf(it)) ?? []), it]);
-    return [...groups.values()].reduce(
+    return [...groupBy(firstOfEach, keyOf).values()].reduce(
       (sofar, group) =>
         Array.from({ length: Math.max(...group.map(({ unknown }) => unknown.length)) }).flatMap((_, index) =>
           sofar.map(

@@ -1,6 +1,6 @@
 // Which requests only read, as far as that shows without a description of the API.
 import { decompress } from '#recordings/messages/compression.js';
-import { escapeRegExp, type HttpRequest, isRow, type Json } from '#shared';
+import { escapeRegExp, type HttpRequest, isRow, type Json, orUndefined } from '#shared';
 
 const READ_PATH = /[/.:]_?(search|query|list)(\.json)?\/?$/i;
 const TOKEN_PATH = /\/((access|refresh|get|auth)?[-_]?token|refresh_access_token|(log|sign)[-_]?in)(\.\w+)?\/?$/i;
@@ -8,7 +8,7 @@ const TOKEN_PATH = /\/((access|refresh|get|auth)?[-_]?token|refresh_access_token
 const MAYBE_TOKEN_PATH = /\/oauth2?\/|\/(refresh|sessions?|tokens|auth(enticate|orize)?)(\.\w+)?\/?$/i;
 const CREDENTIAL = /password|secret|refresh|assertion|api.?key/i;
 const ENDS_TOKEN = /revoke|deauthori[sz]e|(log|sign)[-_]?out/i;
-const GRAPHQL_TEXT = /^\s*(#.*\n\s*)*(\{\s*[A-Za-z_.#]|(query|mutation|subscription|fragment)\b[^{]*\{)/;
+export const GRAPHQL_TEXT = /^\s*(#.*\n\s*)*(\{\s*[A-Za-z_.#]|(query|mutation|subscription|fragment)\b[^{]*\{)/;
 const OVERRIDES = ['x-http-method-override', 'x-http-method', 'x-method-override'];
 
 export interface ReadRules {
@@ -35,18 +35,10 @@ export function isTokenCall(request: HttpRequest): boolean {
   return MAYBE_TOKEN_PATH.test(pathname) && CREDENTIAL.test(sent);
 }
 
-function parsed(text: string): Json | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 /** The text of each GraphQL operation. One that is sent by its hash alone may be anything, and has none. */
 function operationsOf(request: HttpRequest): (string | undefined)[] {
   const text = textOf(request);
-  const json = parsed(text);
+  const json: Json | undefined = orUndefined(() => JSON.parse(text));
   const queries =
     json === undefined
       ? [new URL(request.url).searchParams.get('query') ?? new URLSearchParams(text).get('query') ?? text]

@@ -1,8 +1,7 @@
-import { type Declared, getPath, isRow, type Json, type Row } from '#shared';
+import { type Declared, getPath, isRow, type Json, objectIn, type Row } from '#shared';
 import { CursorDedup } from './cursor-dedup.js';
 import { Destination, type StoredRecord, type StoredStream } from './destination.js';
 import type { Store } from './store.js';
-import { objectOn } from './text/json-lines.js';
 import { brokenRow, show } from './text/rows.js';
 
 const STDOUT = "The source's stdout";
@@ -22,7 +21,7 @@ export function airbyteMessages(bytes: Buffer): { message: Row; line: number }[]
     .toString()
     .split('\n')
     .flatMap((text, index) => {
-      const message = objectOn(text);
+      const message = objectIn(text);
       return message ? [{ message, line: index + 1 }] : [];
     });
 }

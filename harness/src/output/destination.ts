@@ -1,8 +1,7 @@
-import { formatCount, InputError, type Json, type Row } from '#shared';
+import { formatCount, InputError, type Json, objectIn, type Row } from '#shared';
 import { Capture } from './capture.js';
 import type { Protocol } from './location.js';
 import type { Store, StoredTable } from './store.js';
-import { objectOn } from './text/json-lines.js';
 import { listNames } from './text/rows.js';
 
 export interface StoredRecord {
@@ -33,7 +32,7 @@ const STATE_LINE = /^[^\n]*"type": ?"STATE"[^\n]*\n/gim;
 
 function withoutTornEnd(bytes: Buffer): Buffer {
   const end = bytes.lastIndexOf('\n') + 1;
-  return objectOn(bytes.subarray(end).toString()) ? bytes : bytes.subarray(0, end);
+  return objectIn(bytes.subarray(end).toString()) ? bytes : bytes.subarray(0, end);
 }
 
 /** Stands where a Singer target or an Airbyte destination would: it stores what a connector prints. */

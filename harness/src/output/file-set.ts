@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
-import { InputError, MIB } from '#shared';
+import { groupBy, InputError, MIB } from '#shared';
 import { openDatabase } from './database.js';
 import { schemaTables } from './dlt.js';
 import { readFileTable } from './file.js';
@@ -48,9 +48,10 @@ async function readParts(files: DataFile[], origin: string, idColumn: string | u
 }
 
 function grouped(files: DataFile[], origin: string, nameOf: (file: DataFile) => string): StoredTable[] {
-  const groups = new Map<string, DataFile[]>();
-  for (const file of files) groups.get(nameOf(file))?.push(file) ?? groups.set(nameOf(file), [file]);
-  return [...groups].map(([name, parts]) => ({ name, read: (idColumn) => readParts(parts, origin, idColumn) }));
+  return [...groupBy(files, nameOf)].map(([name, parts]) => ({
+    name,
+    read: (idColumn) => readParts(parts, origin, idColumn),
+  }));
 }
 
 /** The first name on the path, less the counters, dates and random tokens that tell one stream's files apart. */

@@ -4,7 +4,7 @@ import { closeSync, openSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import spawn from 'cross-spawn';
-import { InputError, messageOf } from '#shared';
+import { InputError, messageOf, orUndefined } from '#shared';
 import type { CommandContext } from './context.js';
 import type { Launch } from './files/view.js';
 import { endWithUs } from './watcher.js';
@@ -65,15 +65,7 @@ function killTree(pid: number): void {
     process.kill(-pid, 'SIGKILL');
   } catch {
     // The whole group is already gone, or the command shares the terminal's group and has none of its own.
-    if (running.has(pid)) killOne(pid);
-  }
-}
-
-function killOne(pid: number): void {
-  try {
-    process.kill(pid, 'SIGKILL');
-  } catch {
-    // It has just ended.
+    if (running.has(pid)) orUndefined(() => process.kill(pid, 'SIGKILL'));
   }
 }
 

@@ -2,7 +2,7 @@ import { mkdir, mkdtemp, readFile, rm, stat, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os';
 import { basename, join, resolve, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { fileError, isRow, type Json, MIB, parseJson, type Row, stringifyJson, writeText } from '#shared';
+import { fileError, isRow, type Json, MIB, objectIn, type Row, stringifyJson, writeText } from '#shared';
 import type { CommandContext } from './context.js';
 import { endWithUs } from './watcher.js';
 import { valuesOf, withValues } from './words.js';
@@ -14,15 +14,6 @@ const STARTS_WITH_URL = /(:\s*")\{url\}/g;
 async function textOf(file: string): Promise<string | undefined> {
   const stats = await stat(file).catch(() => undefined);
   return stats?.isFile() && stats.size <= MAX_CONFIG_BYTES ? readFile(file, 'utf8').catch(() => undefined) : undefined;
-}
-
-function objectIn(text: string | undefined): Row | undefined {
-  try {
-    const value = parseJson(text?.replace(/^\uFEFF/, '') ?? '');
-    return isRow(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 /** `own` with the changes that turned `before` into `after`. */

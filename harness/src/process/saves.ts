@@ -1,6 +1,5 @@
-import { statSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { isInstalled, walk } from './files/paths.js';
+import { isInstalled, statOf, walk } from './files/paths.js';
 
 /** Files that hold neither rows nor a bookmark, or not yet. */
 const PASSING = /(^|[^a-z])(te?mp|logs?|lock|pid|part|partial|journal|shm|pyc)([^a-z]|$)/i;
@@ -8,12 +7,8 @@ const PASSING = /(^|[^a-z])(te?mp|logs?|lock|pid|part|partial|journal|shm|pyc)([
 const PAUSE_FACTOR = 4;
 
 function versionOf(file: string): string | undefined {
-  try {
-    const stats = statSync(file);
-    return stats.isFile() && stats.size > 0 ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : undefined;
-  } catch {
-    return undefined;
-  }
+  const stats = statOf(file);
+  return stats?.isFile() && stats.size > 0 ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : undefined;
 }
 
 /** What SQLite has written is not saved until its journal is gone. */

@@ -1,4 +1,4 @@
-import { clip, getPath, isRow, type Json, parseJson, type Row } from '#shared';
+import { clip, getPath, isRow, type Json, objectIn, type Row } from '#shared';
 import { SingerTarget } from '../output/singer.js';
 import { ending } from './command.js';
 import { type Plan, type Protocol, selected, streamsOf } from './protocol.js';
@@ -13,12 +13,8 @@ const isRoot = ({ breadcrumb }: Row): boolean => Array.isArray(breadcrumb) && br
 /** Some taps print a line or two before their catalog. */
 function catalogIn(stdout: Buffer): Row | undefined {
   const text = stdout.toString();
-  try {
-    const catalog = parseJson(text.slice(text.search(/^\s*\{/m)));
-    return isRow(catalog) && streamsOf(catalog).length > 0 ? catalog : undefined;
-  } catch {
-    return undefined;
-  }
+  const catalog = objectIn(text.slice(text.search(/^\s*\{/m)));
+  return catalog && streamsOf(catalog).length > 0 ? catalog : undefined;
 }
 
 /** A stream runs as the tap says that it must, and otherwise incrementally wherever it can. */

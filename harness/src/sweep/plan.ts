@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { InputError } from '#shared';
+import { groupBy, InputError } from '#shared';
 import { shareOf } from '../run/cases.js';
 import { SWEEP_FAULTS, type SweepFault } from './faults.js';
 import type { Step } from './steps.js';
@@ -45,12 +45,8 @@ const digest = (text: string): string => createHash('sha256').update(text).diges
 
 /** The requests that the reference got an answer to, by endpoint. Shards agree on the order, since it is by name. */
 function byEndpoint(steps: Step[]): Step[][] {
-  const groups = new Map<string, Step[]>();
-  for (const step of steps) {
-    if (step.reply.status >= 400 || step.reply.delivery) continue;
-    if (!groups.has(step.endpoint)) groups.set(step.endpoint, []);
-    groups.get(step.endpoint)?.push(step);
-  }
+  const answered = steps.filter(({ reply }) => reply.status < 400 && !reply.delivery);
+  const groups = groupBy(answered, ({ endpoint }) => endpoint);
   return [...groups.keys()].sort().map((name) => groups.get(name) as Step[]);
 }
 

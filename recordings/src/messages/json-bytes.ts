@@ -1,7 +1,7 @@
 // JSON is handled as bytes here, never as parsed values: that keeps each number's spelling and the order of keys,
 // and a large recording needs little more memory than its size.
 import { isUtf8 } from 'node:buffer';
-import { MAX_NESTING } from '#shared';
+import { MAX_NESTING, orUndefined } from '#shared';
 
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
@@ -65,12 +65,7 @@ export function startsLikeJson(bytes: Buffer): boolean {
 
 export function isJsonDocument(bytes: Buffer): boolean {
   if (!startsLikeJson(bytes) || !isUtf8(bytes) || nestsTooDeep(bytes)) return false;
-  try {
-    JSON.parse(bytes.toString());
-    return true;
-  } catch {
-    return false;
-  }
+  return orUndefined(() => JSON.parse(bytes.toString())) !== undefined;
 }
 
 /** The bytes without the white space between tokens. */

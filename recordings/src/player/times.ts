@@ -1,5 +1,5 @@
 // Times inside the values of a request, and whether one can have been read from the clock.
-import { parseTime } from '#shared';
+import { DAY, parseTime } from '#shared';
 
 /** When a client can have read its clock for a request: from its start until it sent that. */
 export type Window = [from: number, to: number];
@@ -12,8 +12,7 @@ const EPOCH = String.raw`(?<![\d.])[12]\d{9}(?:\d{3}){0,3}(?:\.\d+)?(?!\d)`;
 const TIME = new RegExp(`${ISO}|${COMPACT}|${HTTP_DATE}|${EPOCH}`, 'g');
 
 const MINUTE_MS = 60_000;
-const DAY_MS = 86_400_000;
-const UNITS_MS = [DAY_MS, 60 * MINUTE_MS, 15 * MINUTE_MS, 5 * MINUTE_MS, MINUTE_MS, 10_000, 5000, 1000];
+const UNITS_MS = [DAY, 60 * MINUTE_MS, 15 * MINUTE_MS, 5 * MINUTE_MS, MINUTE_MS, 10_000, 5000, 1000];
 
 export const timesIn = (text: string): string[] => text.match(TIME) ?? [];
 
@@ -31,7 +30,7 @@ export function instantOf(time: string): number {
 
 /** How far the client may have rounded its clock down to get this time. */
 export function roundingOf(instant: number): number {
-  if (instant % DAY_MS === 0 && new Date(instant).getUTCDate() === 1) return 31 * DAY_MS;
+  if (instant % DAY === 0 && new Date(instant).getUTCDate() === 1) return 31 * DAY;
   return UNITS_MS.find((unit) => instant % unit === 0) ?? 1;
 }
 

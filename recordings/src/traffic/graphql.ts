@@ -11,7 +11,7 @@ import {
   valueFromASTUntyped,
   visit,
 } from 'graphql';
-import { getPath, isRow, type Json, type Row, stringifyJson, withPath } from '#shared';
+import { getPath, isRow, type Json, orUndefined, type Row, stringifyJson, withPath } from '#shared';
 import { leavesOf, withMember } from './values.js';
 
 export interface Connection {
@@ -23,11 +23,7 @@ export interface Connection {
 }
 
 function documentIn(body: Json | undefined): DocumentNode | undefined {
-  try {
-    return parse(String(getPath(body, 'query') ?? ''), { noLocation: true });
-  } catch {
-    return undefined;
-  }
+  return orUndefined(() => parse(String(getPath(body, 'query') ?? ''), { noLocation: true }));
 }
 
 export const isGraphqlBody = (body: Json | undefined): boolean => documentIn(body) !== undefined;

@@ -1,31 +1,23 @@
 import {
-  getPath,
   isNumeric,
   isRow,
   type Json,
+  orUndefined,
   parseJson,
   parseTime,
   type Row,
   type TimeFormat,
+  withoutPath,
   withPath,
 } from '#shared';
 
 export function jsonIn(body: Buffer): Json | undefined {
-  try {
-    return parseJson(new TextDecoder().decode(body), { keepSpelling: true });
-  } catch {
-    return undefined;
-  }
+  return orUndefined(() => parseJson(new TextDecoder().decode(body), { keepSpelling: true }));
 }
 
 /** As `withPath`. Undefined takes the member away, and with it any object that is left empty. */
 export function withMember(row: Row, path: string, value: Json | undefined): Row {
-  if (value !== undefined) return withPath(row, path, value);
-  const [, above, key = path] = /^(.*)(?<!\\)\.(.*)$/s.exec(path) ?? [];
-  const parent = above === undefined ? row : getPath(row, above);
-  if (!isRow(parent)) return row;
-  const { [key.replaceAll('\\.', '.')]: _, ...rest } = parent;
-  return above === undefined ? rest : withMember(row, above, Object.keys(rest).length > 0 ? rest : undefined);
+  return value === undefined ? withoutPath(row, path) : withPath(row, path, value);
 }
 
 /** Each value that is not an object, by its path. A list counts as one value. */

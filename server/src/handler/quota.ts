@@ -1,4 +1,4 @@
-import type { Profile } from '#shared';
+import { HOUR, type Profile } from '#shared';
 import { filledHeaders } from './headers.js';
 
 /** Where a client stands against a rate limit. */
@@ -8,8 +8,6 @@ export interface Quota {
   remaining: number;
   resetAt: number;
 }
-
-const HOUR = 3_600_000;
 
 const STYLES: Record<Profile['rateLimit'], Record<string, string>> = {
   ietf: {

@@ -1,7 +1,7 @@
-import type { Profile } from '#shared';
+import { DAY, type Profile } from '#shared';
 import type { Dataset } from './datasets/dataset.js';
 import { FirstLoad } from './first-load.js';
-import { DAY, type Stamp, type Timeline } from './timeline.js';
+import type { Stamp, Timeline } from './timeline.js';
 import type { Write } from './writes.js';
 
 /** What a scenario needs of its rows' times. */

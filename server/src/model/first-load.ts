@@ -1,7 +1,7 @@
-import { getPath, type Profile, parseTime, type Row } from '#shared';
+import { DAY, getPath, type Profile, parseTime, type Row } from '#shared';
 import type { Dataset } from './datasets/dataset.js';
 import { isDailyReport } from './shape.js';
-import { DAY, FIRST_TIME, MINUTE, monthOfTick, type Stamp, type Timeline } from './timeline.js';
+import { FIRST_TIME, MINUTE, monthOfTick, type Stamp, type Timeline } from './timeline.js';
 
 /** Over two years, so that a client's date windows and its start date are tested. */
 const HISTORY = 800 * DAY;

@@ -1,5 +1,6 @@
 import {
   clip,
+  DAY,
   getPath,
   InputError,
   isDeepStrictEqual,
@@ -11,7 +12,6 @@ import {
 } from '#shared';
 import { timeIn } from './first-load.js';
 import type { ChangeLog, Version } from './log.js';
-import { DAY } from './timeline.js';
 
 const valueIn = (row: Row, field: string | undefined): Json | undefined =>
   field === undefined ? undefined : getPath(row, field);

@@ -1,4 +1,4 @@
-import type { Clock, Profile } from '#shared';
+import { type Clock, DAY, HOUR, type Profile } from '#shared';
 
 /** One moment of the source's logical clock, shared by the rows written at it. */
 export interface Stamp {
@@ -10,8 +10,6 @@ export interface Stamp {
 
 export const FIRST_TIME = Date.UTC(2026, 1, 1);
 export const MINUTE = 60_000;
-const HOUR = 60 * MINUTE;
-export const DAY = 24 * HOUR;
 
 /** The first twelve ticks of the readings end the months of their year. Later ones lie a day apart. */
 export const monthOfTick = (tick: number): number =>

@@ -1,5 +1,6 @@
 import {
   clip,
+  DAY,
   formatCount,
   type Id,
   InputError,
@@ -20,7 +21,7 @@ import { noteChangedSamples, restampedFields, timesAskedFor } from './own-stamps
 import type { FilledPartition } from './streams/partitions.js';
 import type { Placer } from './streams/placer.js';
 import type { StreamLog } from './streams/stream-log.js';
-import { DAY, type Timeline } from './timeline.js';
+import type { Timeline } from './timeline.js';
 import type { Write } from './writes.js';
 
 /** What a batch of writes may need to know of the client. */

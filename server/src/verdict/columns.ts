@@ -1,4 +1,4 @@
-import { getPath, isRow, type Json, type Row, withPath } from '#shared';
+import { getPath, type Json, type Row, withoutPath, withPath } from '#shared';
 
 export interface ColumnSettings {
   /** Each of the source's fields, as a path, and the client's column that holds it. */
@@ -16,11 +16,8 @@ function valueAt(row: Row, column: string): Json | undefined {
 
 function without(row: Row, column: string): Row {
   if (valueAt(row, column) === undefined) return row;
-  const [, parent, key = column] = Object.hasOwn(row, column) ? [] : (/^(.*[^\\])\.(.+)$/s.exec(column) ?? []);
-  const holder = parent === undefined ? row : getPath(row, parent);
-  const { [key.replaceAll('\\.', '.')]: _, ...rest } = isRow(holder) ? holder : {};
-  if (parent === undefined) return rest;
-  return Object.keys(rest).length > 0 ? withPath(row, parent, rest) : without(row, parent);
+  const { [column]: _, ...rest } = row;
+  return Object.hasOwn(row, column) ? rest : withoutPath(row, column);
 }
 
 /** Turns a client's row into one with the source's field names. */

@@ -1,4 +1,4 @@
-import { type ClientRows, getPath, type Row, stringifyJson } from '#shared';
+import { type ClientRows, getPath, groupBy, type Row, stringifyJson } from '#shared';
 import type { History } from './history.js';
 import type { Doubt } from './report.js';
 
@@ -24,11 +24,8 @@ export function upserted(output: ClientRows, source: History): { rows: Row[]; do
   const { rows, declared: { key, outranked = [] } = {} } = output;
   const { log } = source;
   if (!key || log.spec.idFields.every((field) => key.includes(field))) return { rows };
-  const groups = new Map<string | undefined, Row[]>();
-  for (const row of [...outranked, ...rows]) {
-    const value = keyValue(row, key);
-    if (value !== undefined && !groups.get(value)?.push(row)) groups.set(value, [row]);
-  }
+  const groups = groupBy([...outranked, ...rows], (row) => keyValue(row, key));
+  groups.delete(undefined);
   const clashes = [...groups.values()].filter((group) => new Set(group.map((row) => String(log.keyIn(row)))).size > 1);
   if (clashes.length === 0) return { rows };
   if (clashes.some((group) => isTrueClash(group, source, key)))

@@ -1,17 +1,12 @@
-import { clip } from '#shared';
+import { clip, groupBy } from '#shared';
 import type { Entry } from '../model/journal.js';
 import type { History } from './history.js';
 import type { Doubt } from './report.js';
 
 /** The requests for pages of each attempt, in order. */
 function byAttempt(entries: readonly Entry[]): Entry[][] {
-  const attempts = new Map<string, Entry[]>();
-  for (const entry of entries) {
-    if (!entry.query) continue;
-    const key = `${entry.run} ${entry.attempt}`;
-    if (!attempts.get(key)?.push(entry)) attempts.set(key, [entry]);
-  }
-  return [...attempts.values()];
+  const pages = entries.filter(({ query }) => query);
+  return [...groupBy(pages, ({ run, attempt }) => `${run} ${attempt}`).values()];
 }
 
 /**

@@ -1,14 +1,8 @@
-import { plural } from '#shared';
+import { groupBy, plural } from '#shared';
 import type { Entry } from '../model/journal.js';
 import type { History } from './history.js';
 import type { WrongRow } from './inspect.js';
 import type { Finding } from './report.js';
-
-function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
-  return groups;
-}
 
 /** The same loss under several parents is one finding, which explains the first. */
 function joined([first, ...others]: Finding[]): Finding {

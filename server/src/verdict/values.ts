@@ -1,5 +1,5 @@
 import { compareNumber, isNumber } from 'lossless-json';
-import { isNumeric, type Json, parseJson, parseTime } from '#shared';
+import { isNumeric, type Json, orUndefined, parseJson, parseTime } from '#shared';
 
 const TRUE = /^(true|t|1)$/i;
 const FALSE = /^(false|f|0)$/i;
@@ -17,11 +17,7 @@ export function saysDeleted(value: Json | undefined): boolean {
 /** A column that has no type for a nested value holds it as JSON text. */
 export function unpacked<Value extends Json | undefined>(value: Value): Value | Json {
   if (typeof value !== 'string' || !/^\s*[[{]/.test(value)) return value;
-  try {
-    return parseJson(value);
-  } catch {
-    return value;
-  }
+  return orUndefined(() => parseJson(value)) ?? value;
 }
 
 function sameNumber(a: string, b: string): boolean {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { orUndefined } from '../errors.js';
 import { keys } from '../validate.js';
 import { json, members, name, oneOrMore, precision, route, timeFormat, zone } from './parts.js';
 
@@ -111,13 +112,7 @@ const where = keys({
   return { ...it, and: it.and ?? (plain ? [' AND '] : []), or: it.or ?? (plain ? [' OR '] : []) };
 });
 
-function isRegex(text: string): boolean {
-  try {
-    return Boolean(new RegExp(text));
-  } catch {
-    return false;
-  }
-}
+const isRegex = (text: string): boolean => orUndefined(() => new RegExp(text)) !== undefined;
 
 const patterns = z.record(name, name.refine(isRegex, 'expected a regular expression'));
 

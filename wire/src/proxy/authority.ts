@@ -1,5 +1,6 @@
 import { KeyObject, webcrypto } from 'node:crypto';
 import { isIP } from 'node:net';
+import { DAY } from '#shared';
 
 /** A server certificate and its key, and the authority that a client must trust to accept it, as PEM. */
 export interface Credentials {
@@ -9,7 +10,6 @@ export interface Credentials {
   key: string;
 }
 
-const DAY_MS = 86_400_000;
 const ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
 
 /**
@@ -28,8 +28,8 @@ export async function issueCredentials(hostnames: string[]): Promise<Credentials
     issuer,
     signingKey: signer.privateKey,
     signingAlgorithm: ALGORITHM,
-    notBefore: new Date(Date.now() - DAY_MS),
-    notAfter: new Date(Date.now() + 30 * DAY_MS),
+    notBefore: new Date(Date.now() - DAY),
+    notAfter: new Date(Date.now() + 30 * DAY),
   };
   const names = hostnames.map((name) => name.replace(/^\[|\]$/g, ''));
 

@@ -1,4 +1,4 @@
-import { type Json, parseJson } from '#shared';
+import { type Json, orUndefined, parseJson } from '#shared';
 
 /** No leading zero, plus sign or exponent: `007`, `+4420` and `12E3` are codes more often than numbers. */
 const INTEGER = /^(0|-?[1-9]\d*)$/;
@@ -6,13 +6,7 @@ const DECIMAL = /^-?(0|[1-9]\d*)(\.\d+)?$/;
 
 const asJson = (cell: string): Json => parseJson(cell, { keepSpelling: true });
 
-function isNested(cell: string): boolean {
-  try {
-    return /^[[{]/.test(cell) && asJson(cell) !== null;
-  } catch {
-    return false;
-  }
-}
+const isNested = (cell: string): boolean => /^[[{]/.test(cell) && orUndefined(() => asJson(cell)) !== undefined;
 
 /** A column gets a type only where every cell that is not empty has it. Otherwise all of it stays text. */
 export function readerFor(cells: string[], isIdColumn: boolean): (cell: string) => Json {

@@ -6,6 +6,7 @@ import type { Page } from '#recordings/traffic/listings.js';
 import { jsonIn, leavesOf, looksLikeId } from '#recordings/traffic/values.js';
 import {
   getPath,
+  groupBy,
   type HttpReply,
   type HttpRequest,
   type Json,
@@ -83,9 +84,7 @@ function sideCallsOf(others: Answered[], pages: Page[]): SideCall[] {
       .split('/')
       .map((it, at) => (looksLikeId(it) ? `{id${at}}` : it))
       .join('/');
-  const routes = new Map<string, Answered[]>();
-  for (const it of others)
-    routes.set(`${it.request.method} ${folded(it)}`, [...(routes.get(`${it.request.method} ${folded(it)}`) ?? []), it]);
+  const routes = groupBy(others, (it) => `${it.request.method} ${folded(it)}`);
   return [...routes.values()].flatMap((all) => {
     const best = all.find(({ response }) => response.status < 400) ?? (all[0] as Answered);
     const urlOf = ({ request }: Answered): URL => new URL(request.url);

@@ -1,11 +1,11 @@
 // What a stream's incremental_sync believes of the API: which field moves, and which parameters bound it.
-import { getPath, type Json, parseTime, precisionOf, type Row } from '#shared';
+import { DAY, getPath, type Json, parseTime, precisionOf, type Row } from '#shared';
 import { listOf, rowOf, textsOf } from './components.js';
 import { dotted, type Scope, textOf } from './jinja.js';
 import { LeftOut } from './left-out.js';
 import type { Records } from './rows.js';
 import { sampleTime } from './rows.js';
-import { DAY, patternOf, strftime, strptime } from './times.js';
+import { patternOf, strftime, strptime } from './times.js';
 
 /** Times whose every part can be told from the others in a request. */
 export const PROBES = { start: Date.UTC(2001, 1, 13, 14, 15, 16), end: Date.UTC(2092, 10, 23, 21, 42, 53) };

@@ -1,5 +1,5 @@
 // One stream of a manifest, as the listing that it believes the API to have.
-import { clip, type Json, type Row, settled, withPath } from '#shared';
+import { clip, DAY, type Json, type Row, settled, withPath } from '#shared';
 import { listOf, partsOf, rowOf, textsOf } from './components.js';
 import { ASK, type Cursor, cursorOf, filterOf, orderOf, PROBES } from './cursor.js';
 import { dryRun } from './dry-run.js';
@@ -11,7 +11,6 @@ import { candidatesOf, type Paginator, paginatorOf } from './paging.js';
 import { type Injected, type ManifestRequest, paramOf, requestOf } from './request.js';
 import { Records } from './rows.js';
 import { holdsMark, type Slices, selectorsIn } from './slices.js';
-import { DAY } from './times.js';
 
 export interface Listing {
   api: Row;

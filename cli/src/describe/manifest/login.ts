@@ -1,10 +1,10 @@
 // What a manifest's authenticator asks of the API. The simulation takes any credential.
-import { getPath, type Row, withPath } from '#shared';
+import { DAY, getPath, type Row, withPath } from '#shared';
 import { listOf, rowOf } from './components.js';
 import { dotted, type Scope, textOf } from './jinja.js';
 import { LeftOut } from './left-out.js';
 import { paramOf, requestOf, urlOf } from './request.js';
-import { DAY, strftime } from './times.js';
+import { strftime } from './times.js';
 
 export interface Login {
   /** Parameters that carry a credential. */

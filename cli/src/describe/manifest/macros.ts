@@ -1,8 +1,8 @@
 // What the CDK adds to Jinja. A time is its seconds since 1970 and a duration its seconds, so that they can be added.
 import { createHash } from 'node:crypto';
 import { Duration } from 'luxon';
-import { compareIds } from '#shared';
-import { DAY, strftime, strptime } from './times.js';
+import { compareIds, DAY } from '#shared';
+import { strftime, strptime } from './times.js';
 
 type Value = string | number;
 /** Arguments by name come last, as one map. */

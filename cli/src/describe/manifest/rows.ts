@@ -1,10 +1,10 @@
 // Rows as the API must send them, for the connector to emit records that fit its schema.
-import { getPath, isRow, type Json, type Row, withPath } from '#shared';
+import { DAY, getPath, isRow, type Json, type Row, withPath } from '#shared';
 import { listOf, rowOf, rowsOf } from './components.js';
 import { copyOf, dotted, readsOf, type Scope, textOf } from './jinja.js';
 import { LeftOut } from './left-out.js';
 import { HISTORY } from './settings.js';
-import { DAY, strftime } from './times.js';
+import { strftime } from './times.js';
 
 /** Enough to show that a value is lost or changed. Wider rows would only slow the connector down. */
 const MAX_FIELDS = 12;

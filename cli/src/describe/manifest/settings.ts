@@ -1,10 +1,10 @@
 // Made-up settings that fit a manifest's spec, and with which its streams read every row.
 import RandExp from 'randexp';
-import { getPath, isRow, type Json, type Row, withPath } from '#shared';
+import { DAY, getPath, isRow, type Json, orUndefined, type Row, withPath } from '#shared';
 import { listOf, partsOf, rowOf, rowsOf, textsOf } from './components.js';
 import { copyOf, dotted, readsOf } from './jinja.js';
 import { LeftOut } from './left-out.js';
-import { DAY, strftime } from './times.js';
+import { strftime } from './times.js';
 
 /** A little more than the history that scenarios give a source. */
 export const HISTORY = 803 * DAY;
@@ -57,11 +57,7 @@ function usesOf(streams: Row[], now: number): Uses {
 
 /** Undefined where it is one that only Python reads. */
 function patternIn({ pattern }: Row): RegExp | undefined {
-  try {
-    return typeof pattern === 'string' ? new RegExp(pattern) : undefined;
-  } catch {
-    return undefined;
-  }
+  return typeof pattern === 'string' ? orUndefined(() => new RegExp(pattern)) : undefined;
 }
 
 function textsFor(path: string, schema: Row, uses: Uses): Json[] {

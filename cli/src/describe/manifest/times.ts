@@ -1,8 +1,6 @@
 // Python's formats of times, as the CDK extends them.
 import { formatTime, parseTime, type TimeFormat } from '#shared';
 
-export const DAY = 86_400_000;
-
 const TOKENS = new Map(
   Object.entries({
     Y: 'yyyy',

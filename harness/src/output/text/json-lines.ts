@@ -5,16 +5,6 @@ export interface JsonOptions {
   keepSpelling?: boolean;
 }
 
-/** The object on one line, or undefined where the line holds anything else. */
-export function objectOn(line: string): Row | undefined {
-  try {
-    const value = parseJson(line.trim());
-    return isRow(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 export function parseJsonLines(text: string, name: string, options: JsonOptions = {}): Rows {
   const rows: Row[] = [];
   const lines: number[] = [];

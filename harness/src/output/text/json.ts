@@ -1,6 +1,6 @@
 import { parse } from 'lossless-json';
-import { getPath, InputError, isRow, type Json, messageOf, parseJson } from '#shared';
-import { type JsonOptions, objectOn, parseJsonLines } from './json-lines.js';
+import { getPath, InputError, isRow, type Json, messageOf, objectIn, parseJson } from '#shared';
+import { type JsonOptions, parseJsonLines } from './json-lines.js';
 import { listNames, NO_ROWS, notARow, type Rows, show, unreadable } from './rows.js';
 
 const STRING_OR_BRACKET = /"[^"\\]*(?:\\.[^"\\]*)*"|[[\]{}]/g;
@@ -61,7 +61,7 @@ export function parseJsonRows(text: string, name: string, idColumn = 'id', optio
   try {
     value = parseJson(text, options);
   } catch (error) {
-    if (objectOn(/\S.*/.exec(text)?.[0] ?? '')) return parseJsonLines(text, name, options);
+    if (objectIn(/\S.*/.exec(text)?.[0] ?? '')) return parseJsonLines(text, name, options);
     throw syntaxError(text, name, error);
   }
   return rowsIn(value, text, name, idColumn);

@@ -3,7 +3,7 @@ import { closeSync, ftruncateSync, mkdirSync, mkdtempSync, openSync, readFileSyn
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
-import { fileError, warn } from '#shared';
+import { fileError, orUndefined, warn } from '#shared';
 import { statOf } from './paths.js';
 
 /** A name and its value, as JSON, YAML, TOML, a .env file and a form all write them. */
@@ -21,13 +21,8 @@ const RECORDS = /\.(log|md|jsonl|har)$|-wal$/;
 /** One byte is one character, so that a file of any encoding is written back as it was. */
 function textOf(file: string): string | undefined {
   const stats = statOf(file);
-  try {
-    return stats?.isFile() && stats.size <= MOST_BYTES && !RECORDS.test(file)
-      ? readFileSync(file, 'latin1')
-      : undefined;
-  } catch {
-    return undefined;
-  }
+  const isSmall = stats?.isFile() && stats.size <= MOST_BYTES;
+  return isSmall && !RECORDS.test(file) ? orUndefined(() => readFileSync(file, 'latin1')) : undefined;
 }
 
 /** In place and in one write, so that the file keeps its owner and its links, and no kill leaves a stray file. */

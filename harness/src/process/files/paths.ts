@@ -10,6 +10,7 @@ import {
   statSync,
 } from 'node:fs';
 import { basename, dirname, join, parse, resolve, sep } from 'node:path';
+import { orUndefined } from '#shared';
 
 const INSTALLED = ['node_modules', 'site-packages', '.git', '.hg', '.tox'];
 const SOURCE = /\.(py|[cm]?[jt]s|sh|rb|php|pl|go|java|jar|rs|R)$/;
@@ -24,13 +25,7 @@ export const isEnvironment = (folder: string): boolean =>
 /** Libraries and version control, where no client keeps its state, and which are too large to copy. */
 export const isInstalled = (folder: string): boolean => INSTALLED.includes(basename(folder)) || isEnvironment(folder);
 
-export function statOf(path: string): Stats | undefined {
-  try {
-    return statSync(path);
-  } catch {
-    return undefined;
-  }
-}
+export const statOf = (path: string): Stats | undefined => orUndefined(() => statSync(path));
 
 /** The one spelling of a path, of which the end need not exist. */
 export function realPath(path: string): string {
@@ -48,11 +43,8 @@ export const outermost = (paths: string[]): string[] =>
 
 /** A folder that cannot be read has no entries, for the client too. */
 export function entriesOf(folder: string): [path: string, entry: Dirent][] {
-  try {
-    return readdirSync(folder, { withFileTypes: true }).map((entry) => [join(folder, entry.name), entry]);
-  } catch {
-    return [];
-  }
+  const entries = orUndefined(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+  return entries.map((entry) => [join(folder, entry.name), entry]);
 }
 
 /** All below a folder, each folder before its content. */

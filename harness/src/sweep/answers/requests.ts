@@ -1,9 +1,9 @@
 // What kind of call a request is, as far as that shows without a description of the API.
 
 import type { Parts } from '#recordings/matching/parts.js';
+import { GRAPHQL_TEXT } from '../../network/reads.js';
 
 const GRAPHQL_LABEL = /^(JSON (\[\d+\]\.)?query|query query|body)$/;
-const GRAPHQL_TEXT = /^\s*(#.*\n\s*)*(\{\s*[A-Za-z_.#]|(query|mutation|subscription|fragment)\b[^{]*\{)/;
 
 function graphqlDocuments(parts: Parts): string[] {
   return [...parts].flatMap(([label, value]) => {
