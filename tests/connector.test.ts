@@ -196,6 +196,7 @@ test("check and replay keep a tap's discovery apart from its sync", async () => 
       if (args.includes('--help')) return;
       const { records } = await (await fetch(file('--config').url + '/readings')).json();
       if (args.includes('--discover')) return emit({ streams: [{ stream: 'readings' }] });
+      emit({ type: 'SCHEMA', stream: 'readings', schema: {}, key_properties: ['id'] });
       for (const record of records) emit({ type: 'RECORD', stream: file('--catalog').streams[0].stream, record });
     })()`,
     { url: '{url}' },

@@ -6,6 +6,7 @@ import { FLAWED } from './gallery/flawed.js';
 
 test.each(Object.keys(CORRECT))('the correct client %s passes as a process', async (name) => {
   const scenarios = ['killed-mid-run', 'publish-fails', 'stalled-body', 'outage', 'retry-after-date', 'rate-limit'];
+  if (process.platform === 'linux') scenarios.push('disk-full');
   const reports = await checkProcess(name, named(scenarios));
   expect(reports.map((it) => it.name)).toEqual(scenarios);
   // Whether a client is quick enough to meet the rate limit depends on the machine.

@@ -7,7 +7,7 @@ import { checkClient } from './gallery/in-process.js';
 
 // A sample of no-false-alarm.slow.test.ts: each scenario meets two of the correct clients.
 const NAMES = Object.keys(CORRECT);
-const CORE = defaultScenarios(resolveStreams({})).filter((name) => name !== 'opaque-cursor');
+const CORE = defaultScenarios(resolveStreams({})).filter((name) => !['opaque-cursor', 'disk-full'].includes(name));
 
 test.concurrent.each(NAMES)('the correct client %s passes its share of the core scenarios', async (name) => {
   const share = CORE.filter((_, index) => index % 3 === NAMES.indexOf(name) % 3);

@@ -40,6 +40,7 @@ describe('a kill follows what the client saves', () => {
     await new Promise((done) => setTimeout(done, 300));
     const rows = records.map((record) => ({ type: 'RECORD', stream: 'readings', record }));
     const state = [{ type: 'STATE', value: { cursor: next } }];
+    process.stdout.write(lines([{ type: 'SCHEMA', stream: 'readings', schema: {}, key_properties: ['id'] }]));
     process.stdout.write(lines(${order}));`;
   const judgedTap = async (order) =>
     (

@@ -1,14 +1,12 @@
 import { expect, test } from 'vitest';
 import { finding } from '#server/verdict/report.js';
-import { curesFor } from '../../cli/src/check/manifest.js';
+import { curesFor, manifestOf } from '../../cli/src/check/manifest.js';
 import { incremental, manifestFile, stream, under } from './support.js';
 
 async function fixOf(parts, mistake, status = 503) {
-  const withCures = await curesFor([
-    'source-declarative-manifest',
-    '--manifest-path',
-    manifestFile([stream('orders', parts)]),
-  ]);
+  const withCures = await curesFor(
+    await manifestOf(['cdk', '--manifest-path', manifestFile([stream('orders', parts)])]),
+  );
   const found = {
     ...finding({ kind: 'missing', run: 1, message: 'Lost.', mistake, fix: 'The usual cure.' }),
     stream: 'orders',
@@ -51,7 +49,9 @@ test('a setting that does not explain the finding is not blamed', async () => {
 
 test('a manifest that only the connector can reach changes nothing', async () => {
   const report = { findings: [] };
-  expect((await curesFor(['docker', 'run', 'image', '--manifest-path=/nowhere/manifest.yaml']))({ report })).toBe(
-    report,
-  );
+  expect(
+    (await curesFor(await manifestOf(['docker', 'run', 'image', '--manifest-path=/nowhere/manifest.yaml'])))({
+      report,
+    }),
+  ).toBe(report);
 });

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { withLoadable } from '../../cli/src/check/manifest.js';
+import { manifestOf, withLoadable } from '../../cli/src/check/manifest.js';
 import { loadSetup } from '../../cli/src/describe/config/setup.js';
 import { openApi } from '../support/api.js';
 import { syncproof } from '../support/cli.js';
@@ -39,8 +39,9 @@ test('a check gives the CDK a spec, and no custom Python of a stream that is not
   const file = manifestFile([custom, stream('orders')], { spec: undefined });
   expect(readFileSync(file, 'utf8')).toContain('*a1');
   writeFileSync(join(dirname(file), 'spec.json'), '{"connectionSpecification": {"examples": ["2021-01-25"]}}');
-  const given = (tested) =>
-    withLoadable(['cdk', '--manifest-path', file], tested, async (command) =>
+  const cdk = ['cdk', '--manifest-path', file];
+  const given = async (tested) =>
+    withLoadable(cdk, await manifestOf(cdk), tested, async (command) =>
       parse(readFileSync(command[2], 'utf8'), { version: '1.1' }),
     );
   const { streams, spec } = await given(['orders']);
