@@ -81,6 +81,22 @@ export const CLIENTS = [
     ],
   },
   {
+    name: 'slack',
+    published: '@slack/web-api',
+    design: "JavaScript. A full read with the SDK's `paginate`, by a cursor.",
+    folder: 'examples/slack',
+    entry: 'sync.js',
+    config: 'syncproof.yaml',
+    targets: [
+      // Without its slackApiUrl the client would call Slack itself.
+      { file: 'examples/slack/sync.js', except: ['slackApiUrl', 'Error'] },
+      {
+        file: 'node_modules/@slack/web-api/dist/WebClient.js',
+        within: ['generatePages', 'paginationOptionsForNextPage'],
+      },
+    ],
+  },
+  {
     name: 'stripe',
     published: 'stripe',
     design: "JavaScript. A full read with the SDK's auto-pagination, by the last id.",

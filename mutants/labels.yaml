@@ -128,3 +128,18 @@ stripe:
   25eabfc6: { harmless: "After an empty page that promises more it lists from the top again." }
   c153fa0e: { harmless: "A list that is missing or null still makes it throw." }
   803ef41b: { harmless: "A list that is missing or null still makes it throw." }
+tickets:
+  ee8fb17a: { harmless: "The position stays behind, so rows are read again." }
+  9b255cf4: { harmless: "Only a row that lacks a field of the described API could raise. A database that fails fails the position too." }
+  b32d8de9: &table { harmless: "Without its table, a later statement raises." }
+  68889e67: *table
+  976b36ca: &empty { harmless: "An empty page makes it raise, and no position passes a row that was not stored." }
+  c4c7788d: *empty
+  9df24599: { harmless: "With no page the next line raises." }
+  4446bbf4: &apart { harmless: "Neither statement depends on the other." }
+  9b8438dd: *apart
+  ad68c8c7: { harmless: "It gets the default page size." }
+  3ad0e913: { harmless: "The statement has no error to swallow." }
+  588d02aa: { harmless: "The page before is stored again, and the same position is tried again." }
+  03ba71b8: { harmless: "Its position is the page's first row, so rows are read again." }
+  467e25a8: { loses: "If the commit of the last page fails, it exits 0 without that page." }

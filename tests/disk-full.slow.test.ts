@@ -1,5 +1,8 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { check, script } from './support/check.js';
+import { ROOT } from './support/cli.js';
 
 /** Appends each page and then saves its cursor. `write` is given the page's text. */
 const appending = (write, before = '') =>
@@ -27,6 +30,18 @@ describe.runIf(process.platform === 'linux')('a full disk', () => {
 
   test('costs nothing where the client stops, and leaves no half line by default', async () => {
     expect(await resultOf('disk-full', appending(APPEND))).toMatchObject({ status: 'pass', restarts: 1 });
+  });
+
+  test('fails a client that swallows a failed commit to SQLite, and not one that stops', async () => {
+    const source = readFileSync(join(ROOT, 'mutants/clients/tickets/sync.py'), 'utf8');
+    const names = ['syncproof.yaml', 'tickets.jsonl'];
+    const files = Object.fromEntries(names.map((it) => [it, readFileSync(join(ROOT, 'mutants/clients/tickets', it))]));
+    const statusOf = async (text) =>
+      (await check(['--scenario', 'disk-full'], [], { ...files, 'sync.py': text })).first.status;
+    expect(await statusOf(source)).toBe('pass');
+    expect(await statusOf(source.replace('db.commit()', 'try: db.commit()\n    except sqlite3.Error: break'))).toBe(
+      'fail',
+    );
   });
 
   test('in the middle of a line breaks the output, unless the next start mends it', async () => {

@@ -81,3 +81,9 @@ export function locate(from = '{dir}/records.jsonl'): Location {
 export function isPlainFile(location: Location): location is Location & { path: string } {
   return location.type === 'files' && location.format !== undefined && !/\*|\{stream\}/.test(location.path);
 }
+
+/** Whether the location is one file that gets longer as rows are stored: a plain file, or a SQLite database. */
+export function isGrowingFile(location: Location): location is Location & { path: string } {
+  if (location.type !== 'database') return isPlainFile(location);
+  return formatOf(location.path) === 'sqlite' && !/\*|\{stream\}/.test(location.path);
+}

@@ -10,7 +10,7 @@ import {
   type StreamRows,
   type StreamSpec,
 } from '../output/index.js';
-import { isPlainFile } from '../output/location.js';
+import { isGrowingFile } from '../output/location.js';
 import { writeClientFiles } from './client-files.js';
 import { type CommandOptions, type CommandResult, ending, runCommand } from './command.js';
 import { type CommandContext, commandContext } from './context.js';
@@ -85,10 +85,10 @@ export class Instance {
   ) {}
 
   /** The output's files, where each stream has one. */
-  get plainFiles(): string[] {
+  get outputFiles(): string[] {
     const { expand } = this.context();
     return locationsOf(this.settings).flatMap((at) =>
-      isPlainFile(at) ? [resolve(this.#outputPath(expand(at.path)))] : [],
+      isGrowingFile(at) ? [resolve(this.#outputPath(expand(at.path)))] : [],
     );
   }
 

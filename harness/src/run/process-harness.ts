@@ -6,7 +6,7 @@ import type { Handler, Reply } from '#wire/handler.js';
 import { type Network, type NetworkOptions, openNetwork, type Served } from '../network/network.js';
 import { hearingTokens } from '../network/tokens.js';
 import { locationsOf } from '../output/index.js';
-import { isPlainFile } from '../output/location.js';
+import { isGrowingFile, isPlainFile } from '../output/location.js';
 import { blockFile } from '../process/block-output.js';
 import type { CommandOptions, Starter } from '../process/command.js';
 import { type ClientSettings, Connector, type Instance, type Target } from '../process/connector.js';
@@ -58,9 +58,10 @@ export class ProcessHarness implements Warmable {
     private readonly python?: WarmPython,
   ) {
     this.connector = new Connector(settings.client, files);
-    const [systemPython] = files?.kernel.launcher ?? [];
-    const ofFiles: Harness['supports'] = systemPython ? ['blockOutput', 'fillDisk'] : ['blockOutput'];
-    this.supports = ['kill', 'hold', ...(locationsOf(settings.client).every(isPlainFile) ? ofFiles : [])];
+    const locations = locationsOf(settings.client);
+    this.supports = ['kill', 'hold'];
+    if (locations.every(isPlainFile)) this.supports.push('blockOutput');
+    if (locations.every(isGrowingFile) && files?.kernel.launcher.length) this.supports.push('fillDisk');
   }
 
   /** A client that fails before its first call has said why, unless the proxy is the cause. */
@@ -180,11 +181,11 @@ export class ProcessHarness implements Warmable {
         watchSaves: (onSave) => instance.watchSaves(onSave),
         blockOutput() {
           if (unblockers.length === 0)
-            unblockers = instance.plainFiles.map((file) =>
+            unblockers = instance.outputFiles.map((file) =>
               blockFile(file, instance.context().view?.whileRunning(file)),
             );
         },
-        fillDisk: (room) => fillDisk(this.files?.kernel.launcher[0] ?? '', group, instance.plainFiles, room),
+        fillDisk: (room) => fillDisk(this.files?.kernel.launcher[0] ?? '', group, instance.outputFiles, room),
         close: () => close().finally(clear),
       };
     } catch (error) {

@@ -288,7 +288,7 @@ export const CORE: ScenarioInput[] = [
   },
   {
     name: 'disk-full',
-    summary: 'Partway through run 2 the output file still opens, but takes no more bytes.',
+    summary: 'Partway through run 2 the output file or SQLite database still opens, but takes no more bytes.',
     cure: 'Save the bookmark only once its rows are written and flushed, and exit non-zero when they cannot be.',
     runs: fillingDisk(0),
   },
