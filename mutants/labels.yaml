@@ -143,3 +143,13 @@ tickets:
   588d02aa: { harmless: "The page before is stored again, and the same position is tried again." }
   03ba71b8: { harmless: "Its position is the page's first row, so rows are read again." }
   467e25a8: { loses: "If the commit of the last page fails, it exits 0 without that page." }
+  d00c4095: { harmless: "A list that is missing or null makes the next lines raise." }
+slack:
+  aadff53e: *unreached
+  934e95c9: *unreached
+  c09c529c: { harmless: "The options are undefined, so it throws." }
+  63ff2f07: &size { harmless: "It gets the default page size." }
+  4b8e1b16: *size
+  583b3b5f: { harmless: "Neither statement depends on the other." }
+  a9b6890d: { harmless: "The statement has no error to swallow." }
+  c6b98762: { harmless: "Both arguments are always given." }
