@@ -153,3 +153,4 @@ slack:
   583b3b5f: { harmless: "Neither statement depends on the other." }
   a9b6890d: { harmless: "The statement has no error to swallow." }
   c6b98762: { harmless: "Both arguments are always given." }
+  b514ad14: { harmless: "The page before comes again, and its cursor asks for the failed page again. With no page before, it throws." }
