@@ -24,8 +24,20 @@ describe.runIf(process.platform === 'linux')('a full disk', () => {
     const client = appending('try { fs.appendFileSync(fd, text); } catch {}', "const fd = fs.openSync(out, 'a');");
     expect((await resultOf('publish-fails', client)).status).toBe('not-triggered');
     expect((await resultOf('disk-full', client)).findings).toMatchObject([
-      { kind: 'missing', cause: 'served-not-kept', run: 2 },
+      { kind: 'missing', cause: 'served-not-kept', mistake: 'ignored-failed-write', run: 2 },
     ]);
+  });
+
+  test('reaches a file in a folder, and is ruled out where each page has a file of its own', async () => {
+    const statusOf = async (write) => {
+      const client = appending(write, "fs.mkdirSync(dir + '/out', { recursive: true });");
+      return (await check(['--scenario', 'disk-full', '--output', '{dir}/out/'], client)).first.status;
+    };
+    const append = "fs.appendFileSync(dir + '/out/readings.jsonl', text);";
+    expect(await statusOf(`try { ${append} } catch {}`)).toBe('fail');
+    expect(await statusOf(append)).toBe('pass');
+    const part = "fs.writeFileSync(dir + '/out/readings-' + process.hrtime.bigint() + '.jsonl', text);";
+    expect(await statusOf(part)).toBe('not-triggered');
   });
 
   test('costs nothing where the client stops, and leaves no half line by default', async () => {

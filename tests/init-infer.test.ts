@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { InputError, resolveApi } from '#shared';
 import { inferProfile } from '../cli/src/describe/init/infer.js';
 
@@ -343,22 +343,51 @@ test('the order of ties is unknown where none was seen, unless the client sorts 
   expect(drafted([get('?sort=updated_at,id', ROWS)]).order.ties).toBeUndefined();
 });
 
+test.each([
+  ['-updated_at,-id', undefined],
+  ['updated_at DESC, id DESC', undefined],
+  ['updated_at DESC, id ASC', 'reversed'],
+  ['-updated_at,id', { unknown: ['by-id', 'reversed'] }],
+])('where no tie was seen, the sort "%s" gives the ties %j', (sort, ties) => {
+  const { order } = drafted([get(`?sort=${encodeURIComponent(sort)}`, ROWS.toReversed())]);
+  expect([order.ties]).toMatchObject([ties]);
+});
+
+test('ties that were seen count for more than the words of the sort', () => {
+  const rows = [3, 4, 1, 2].map((id) => ({ id, updated_at: day(id > 2 ? 2 : 1) }));
+  expect(drafted([get('?sort=-updated_at,id', rows)]).order.ties).toBe('reversed');
+});
+
 test('each sort that the client sends keeps its own direction', () => {
   const { order } = drafted([get('?sort=-updated_at', ROWS.toReversed()), get('?sort=id', ROWS)]);
   expect(order).toMatchObject({ chosen: 'asc', descending: ['-updated_at'] });
 });
 
-test('a cursor that only counts rows is an offset, unless it is the last id', () => {
-  const pagingOf = (idOf) => {
-    const rows = ROWS.map((row) => ({ ...row, id: idOf(row.id) }));
-    return drafted([
-      get('', { items: rows.slice(0, 2), next: '2' }),
-      get('?after=2', { items: rows.slice(2, 4), next: '4' }),
-      get('?after=4', { items: rows.slice(4) }),
-    ]).paging;
-  };
-  expect(pagingOf((id) => 100 + id)).toMatchObject({ style: 'offset', param: 'after', asText: true });
-  expect(pagingOf((id) => id).style).toBe('last-id');
+describe('a number that is sent back as `after`', () => {
+  const rows = ROWS.map((row) => ({ ...row, id: 100 + row.id }));
+  const pages = (second = '4', items = rows) => [
+    get('', { items: items.slice(0, 2), after: '2' }),
+    get('?after=2', { items: items.slice(2, 4), after: second }),
+    get(`?after=${second}`, { items: items.slice(4) }),
+  ];
+  const filtered = (after) => [
+    get(`?since=${day(3)}`, { items: rows.slice(2, 4), after }),
+    get(`?since=${day(3)}&after=${after}`, { items: rows.slice(4) }),
+  ];
+
+  test('may be an offset or a cursor while it counts the rows', () => {
+    const { paging } = drafted(pages());
+    expect(paging).toMatchObject({ style: { unknown: ['offset', 'cursor'] }, param: 'after', asText: true });
+  });
+
+  test.each([
+    ['offset', 'one value follows two different rows', [...pages(), ...filtered('2')]],
+    ['cursor', 'it jumps on a filtered page', [...pages(), ...filtered('4')]],
+    ['cursor', 'it jumps on a later page', pages('9')],
+    ['last-id', 'it is the last id', pages('4', ROWS)],
+  ])('is of the style %s where %s', (style, _, exchanges) => {
+    expect(drafted(exchanges).paging.style).toBe(style);
+  });
 });
 
 test('a statement is taken apart only where its order or its page changes', () => {

@@ -10,12 +10,12 @@ const at = (n) => new Date(Date.parse('2026-03-01') + n * 3_600_000).toISOString
 const ROWS = Array.from({ length: 45 }, (_, n) => ({ id: n + 1, text: `a note ${n}`, updated_at: at(n >> 1) }));
 
 /** Its filter is exclusive, and it lies under a path. */
-async function realApi() {
+async function realApi(rowsAt = (_path) => ROWS) {
   const calls = [];
   const server = createServer((request, response) => {
     calls.push(`${request.method} ${request.url}`);
-    const query = new URL(request.url, 'http://host').searchParams;
-    const found = ROWS.filter((row) => row.updated_at > (query.get('since') ?? ''));
+    const { searchParams: query, pathname } = new URL(request.url, 'http://host');
+    const found = rowsAt(pathname).filter((row) => row.updated_at > (query.get('since') ?? ''));
     const from = Number(query.get('cursor')?.slice(1) ?? 0);
     response.end(
       JSON.stringify({ items: found.slice(from, from + 20), next: from + 20 < found.length ? `c${from + 20}` : null }),
@@ -40,9 +40,9 @@ do {
 if (!(await fetch(url + '/acks', { method: 'PUT', body: '{}' })).ok) process.exit(1);
 `;
 
-function project() {
+function project(client = CLIENT) {
   const [cwd, scripts] = [scratch(), scratch()];
-  writeFileSync(join(scripts, 'client.mjs'), CLIENT);
+  writeFileSync(join(scripts, 'client.mjs'), client);
   return { cwd, command: ['--', process.execPath, join(scripts, 'client.mjs')] };
 }
 
@@ -82,4 +82,42 @@ test('a client that fails against the real API leaves no config, and one that fa
   ]);
   const lost = await syncproof(['init', '--upstream', url, '--output', '{dir}/elsewhere.jsonl', ...command], { cwd });
   expect([lost.exitCode, lost.stdout]).toEqual([3, expect.stringContaining('The client does not pass baseline')]);
+});
+
+const listing = (body) => `
+import { mkdirSync, writeFileSync } from 'node:fs';
+const { SYNCPROOF_URL: url, SYNCPROOF_DIR: dir } = process.env;
+const all = async (path, cursor) => {
+  const { items, next } = await (await fetch(url + path + (cursor ? '?cursor=' + cursor : ''))).json();
+  return next ? [...items, ...(await all(path, next))] : items;
+};
+const store = (file, rows) => writeFileSync(dir + file, rows.map((row) => JSON.stringify(row) + '\\n').join(''));
+${body}`;
+
+test('a client that depends on the order of ties, which no row showed, is not blamed for it', async () => {
+  const { url } = await realApi(() =>
+    ROWS.map((row) => ({ ...row, updated_at: at((row.id * 7) % 46) })).sort((a, b) =>
+      a.updated_at < b.updated_at ? -1 : 1,
+    ),
+  );
+  const { cwd, command } = project(
+    listing(`const rows = await all('/notes');
+      store('/records.jsonl', rows.filter((row, n) => row.updated_at !== rows[n - 1]?.updated_at || row.id < rows[n - 1].id));`),
+  );
+  const { exitCode, stdout } = await syncproof(['init', '--upstream', url, ...command], { cwd });
+  expect([exitCode, stdout]).toEqual([0, expect.stringContaining('rows that have the same time')]);
+  expect((await syncproof(['check', '--scenario', 'tied-ticks', '--rows', '100'], { cwd })).exitCode).toBe(3);
+});
+
+test('a client that takes two listings for one table is not blamed where the draft gives them the same ids', async () => {
+  const { url } = await realApi((path) => ROWS.filter(({ id }) => path.endsWith('archive') === (id % 2 === 0)));
+  const { cwd, command } = project(
+    listing(`const [notes, archive] = [await all('/notes'), await all('/archive')];
+      mkdirSync(dir + '/out', { recursive: true });
+      store('/out/archive.jsonl', archive);
+      store('/out/notes.jsonl', notes.filter(({ id }) => !archive.some((it) => it.id === id)));`),
+  );
+  const init = await syncproof(['init', '--upstream', url, '--output', '{dir}/out/', ...command], { cwd });
+  expect([init.exitCode, init.stdout]).toEqual([3, expect.stringContaining('No id was in both notes and archive')]);
+  expect((await syncproof(['check', '--scenario', 'baseline'], { cwd })).exitCode).toBe(3);
 });

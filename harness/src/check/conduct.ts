@@ -56,7 +56,7 @@ export function doubtsIn(attempts: Attempt[], { bestEffort }: Source['scenario']
 /** The evidence in the attempts that this client cannot meet the scenario's trouble. */
 export function ruledOutBy(attempts: Attempt[]): string | undefined {
   return attempts.some(({ blocked, complete }) => blocked && complete)
-    ? 'The client never met the fault in its output, as when it keeps open a file that is set aside.'
+    ? 'The client never met the fault in its output, as when it keeps open a file that is set aside, or makes no file longer.'
     : undefined;
 }
 

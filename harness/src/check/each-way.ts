@@ -78,7 +78,8 @@ function canMatter({ path, api }: Placed, { source, report }: ScenarioResult): b
     );
   }
   // A client that reads a tie to its end gets the same rows in either order.
-  if (key === 'order' && member === 'ties') return Boolean(report.restarts) || source.scenario.trap === 'split-tie';
+  if (key === 'order' && member === 'ties')
+    return report.status === 'fail' || Boolean(report.restarts) || source.scenario.trap === 'split-tie';
   if (key !== 'order' || (member !== 'by' && member !== 'direction')) return true;
   const chooser =
     getPath(own.order, member === 'by' ? 'param' : 'directionParam') ??
@@ -112,6 +113,13 @@ function readingsOf(unknowns: Placed[]): Reading[] {
   );
   return all.slice(1).sort((a, b) => a.size - b.size);
 }
+
+const unknownsOf = (options: SourceOptions): Placed[] =>
+  apisOf(options).flatMap((api) => unknownsIn(api).map((it) => ({ ...it, api })));
+
+/** The options with each combination of answers but the likeliest. */
+export const otherReadings = (options: SourceOptions): SourceOptions[] =>
+  readingsOf(unknownsOf(options)).map((reading) => readAs(options, reading));
 
 /** What went wrong is only a note then, since it may not happen with the real API. */
 function inconclusive({ source, report }: ScenarioResult, reason: string, settle: string): ScenarioResult {
@@ -166,7 +174,7 @@ function describeAnswers(asks: string[], reading: Reading, unknowns: Placed[]): 
  */
 export async function runEachWay(options: SourceOptions, play: Play): Promise<ScenarioResult> {
   const first = excusingGaps(await play(options));
-  const all = apisOf(options).flatMap((api) => unknownsIn(api).map((it) => ({ ...it, api })));
+  const all = unknownsOf(options);
   if (first.report.status === 'inconclusive' || (first.error && first.report.requests === 0)) return first;
   const wasPlayed = first.report.status !== 'not-applicable';
   const asks = new Set(all.filter((it) => !wasPlayed || canMatter(it, first)).map(({ ask }) => ask));

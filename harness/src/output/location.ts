@@ -87,3 +87,8 @@ export function isGrowingFile(location: Location): location is Location & { path
   if (location.type !== 'database') return isPlainFile(location);
   return formatOf(location.path) === 'sqlite' && !/\*|\{stream\}/.test(location.path);
 }
+
+/** Whether the location is a folder or a glob, some of whose files may get longer as rows are stored. */
+export function isFileSet(location: Location): location is Location & { type: 'files' } {
+  return location.type === 'files' && location.format !== 'parquet' && !isPlainFile(location);
+}

@@ -15,9 +15,10 @@ for pid in map(int, filter(str.isdigit, os.listdir("/proc"))):
 /** Python before 3.12.8 does not notice a write of its cache that was cut short, and would leave a library broken. */
 export const FULL_DISK_ENV = { PYTHONDONTWRITEBYTECODE: '1' };
 
-/** Keeps the processes of a group from making any file larger than the smallest of `outputs`, plus `room` bytes. */
+/** Keeps the processes of a group from making any file larger than the smallest of `outputs` that has rows, plus `room` bytes. */
 export function fillDisk(python: string, group: number, outputs: string[], room: number): void {
-  const sizes = outputs.flatMap((file) => statOf(file)?.size ?? []);
+  if (outputs.length === 0) return;
+  const sizes = outputs.flatMap((file) => statOf(file)?.size || []);
   const size = (sizes.length > 0 ? Math.min(...sizes) : 0) + room;
   const { status, stderr } = spawnSync(python, ['-I', '-S', '-c', LIMIT_GROUP, String(group), String(size)]);
   if (status !== 0) throw new Error(`The size of the client's files could not be limited. ${stderr}`);

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InputError, type Json, MIB, parseJson, readText, stringifyJson, writeText } from '#shared';
 import type { Destination } from '../output/destination.js';
+import { findFiles } from '../output/find-files.js';
 import {
   locationsOf,
   type Output,
@@ -10,7 +11,7 @@ import {
   type StreamRows,
   type StreamSpec,
 } from '../output/index.js';
-import { isGrowingFile } from '../output/location.js';
+import { formatOf, isFileSet, isGrowingFile } from '../output/location.js';
 import { writeClientFiles } from './client-files.js';
 import { type CommandOptions, type CommandResult, ending, runCommand } from './command.js';
 import { type CommandContext, commandContext } from './context.js';
@@ -90,6 +91,19 @@ export class Instance {
     return locationsOf(this.settings).flatMap((at) =>
       isGrowingFile(at) ? [resolve(this.#outputPath(expand(at.path)))] : [],
     );
+  }
+
+  /** The files that a folder or a glob now has, less those with a digit in their names: such parts are written once. */
+  async namedFilesInSets(): Promise<string[]> {
+    const { expand } = this.context();
+    const sets = locationsOf(this.settings).filter(isFileSet);
+    const found = await Promise.all(
+      sets.map(async ({ path, format }) => {
+        const { files } = await findFiles(path, expand, format === undefined, (it) => this.#outputPath(it));
+        return files.filter(({ below }) => !/\d|(^|\/)_|\.parquet$/.test(below) && (format ?? formatOf(below)));
+      }),
+    );
+    return found.flat().map(({ path }) => path);
   }
 
   /** Made afresh each time, because the source's time moves. Hooks and dump commands get no proxy variables. */

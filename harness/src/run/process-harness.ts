@@ -6,7 +6,7 @@ import type { Handler, Reply } from '#wire/handler.js';
 import { type Network, type NetworkOptions, openNetwork, type Served } from '../network/network.js';
 import { hearingTokens } from '../network/tokens.js';
 import { locationsOf } from '../output/index.js';
-import { isGrowingFile, isPlainFile } from '../output/location.js';
+import { isFileSet, isGrowingFile, isPlainFile } from '../output/location.js';
 import { blockFile } from '../process/block-output.js';
 import type { CommandOptions, Starter } from '../process/command.js';
 import { type ClientSettings, Connector, type Instance, type Target } from '../process/connector.js';
@@ -61,7 +61,8 @@ export class ProcessHarness implements Warmable {
     const locations = locationsOf(settings.client);
     this.supports = ['kill', 'hold'];
     if (locations.every(isPlainFile)) this.supports.push('blockOutput');
-    if (locations.every(isGrowingFile) && files?.kernel.launcher.length) this.supports.push('fillDisk');
+    const canFill = locations.every((at) => isFileSet(at) || isGrowingFile(at));
+    if (canFill && files?.kernel.launcher.length) this.supports.push('fillDisk');
   }
 
   /** A client that fails before its first call has said why, unless the proxy is the cause. */
@@ -145,6 +146,7 @@ export class ProcessHarness implements Warmable {
       const instance = await this.connector.open(target, place, setup.streams, setup.select);
       let unblockers: (() => void)[] = [];
       let group = 0;
+      let inSets: string[] = [];
       const onExit = (): void => {
         hangUp();
         hurry.set(undefined);
@@ -160,6 +162,7 @@ export class ProcessHarness implements Warmable {
         refused,
         async attempt(stop, label) {
           log?.(`--- ${label}\n`);
+          if (setup.fillsDisk) inSets = await instance.namedFilesInSets();
           const ending = await instance.attempt({
             signal: stop,
             onStart: (it) => {
@@ -185,7 +188,8 @@ export class ProcessHarness implements Warmable {
               blockFile(file, instance.context().view?.whileRunning(file)),
             );
         },
-        fillDisk: (room) => fillDisk(this.files?.kernel.launcher[0] ?? '', group, instance.outputFiles, room),
+        fillDisk: (room) =>
+          fillDisk(this.files?.kernel.launcher[0] ?? '', group, [...instance.outputFiles, ...inSets], room),
         close: () => close().finally(clear),
       };
     } catch (error) {

@@ -11,6 +11,8 @@ export interface Step {
   next?: string;
   /** The row field that a tuple holds. */
   sortField?: string;
+  /** The offset is named as a cursor is, and may be a sequence number that only happens to count the rows. */
+  mayBeCursor?: boolean;
   doubt?: string;
 }
 
@@ -48,11 +50,11 @@ function byCount({ from, id, changed }: Pair): Step | undefined {
     const next = marker && /next/i.test(marker) ? marker : undefined;
     if (/\b(id|since|before|size|limit|per)\b/.test(name)) continue;
     const moved = Number(value) - Number(before ?? 0);
-    const asText = typeof from.envelope.get(next ?? '') === 'string' || undefined;
     if (/\b(after|cursor|token)\b/.test(name)) {
       // Some cursors only count rows. With ids 1, 2, 3 an offset equals the last id, so there the name decides.
       const isCount = moved === from.rows.length && moved > 1 && !spells(getPath(from.rows.at(-1), id), value);
-      if (isCount && next) return { paging: { style: 'offset', param, asText }, next };
+      const asText = typeof from.envelope.get(marker ?? '') === 'string' || undefined;
+      if (isCount && marker) return { paging: { style: 'offset', param, asText }, next: marker, mayBeCursor: true };
       continue;
     }
     const isOffset = /offset|skip|start(?! page)/.test(name);

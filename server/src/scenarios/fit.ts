@@ -17,7 +17,7 @@ const UNABLE: Record<keyof Supervisor, string> = {
   kill: 'only a client that runs as a process can be killed',
   hold: 'only a client that runs as a process can have its deadline brought forward',
   blockOutput: 'only an output that is a plain file can be set aside',
-  fillDisk: 'only a plain file or a SQLite database can be kept from growing, and only on Linux with python3',
+  fillDisk: 'only files of text or a SQLite database can be kept from growing, and only on Linux with python3',
 };
 
 /** All that a runner may be able to do to a client. */

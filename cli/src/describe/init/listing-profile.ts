@@ -8,7 +8,7 @@ import { inferFields, inferId } from './fields.js';
 import { inferFilters } from './filters.js';
 import { inferLimits } from './limits.js';
 import { inferOrder } from './order.js';
-import { inferKeptCursor, inferPaging } from './paging.js';
+import { inferCursorDoubts, inferPaging } from './paging.js';
 import { inferLateDeletes, inferParameters } from './parameters.js';
 import { inferBrokenPromises } from './promises.js';
 import { isSame, pageIn, type Reply, type Seen, seenOf } from './seen.js';
@@ -87,7 +87,7 @@ export function describeListing(
   const rest = inferParameters(seen, ordered, paramsOf(ordered), ordered.filters.length);
   const envelope = inferEnvelope(seen, ordered);
   const promises = inferBrokenPromises(seen, ordered);
-  const later = joined(inferLateDeletes(seen, ordered), inferKeptCursor(seen, paging.ends, ordered));
+  const later = joined(inferLateDeletes(seen, ordered), inferCursorDoubts(seen, paging.ends, walk, ordered));
   const all = joined(start, limits, filters, order, later, rest, envelope, promises);
 
   const byValue = [promises, paging, filters, order, limits, rest].flatMap(({ questions = [] }) => questions);

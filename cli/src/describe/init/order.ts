@@ -56,16 +56,30 @@ function tiesIn({ rows }: Pass, { by, direction }: Order, profile: Profile): num
   });
 }
 
-/** `used` is the client's passes, each with the orders that it may be in. Where the client names the id, that breaks ties. */
+/** How a sort that names the id after a time breaks ties, as `tiesIn` counts. */
+function tiesNamed(sort: string, { direction }: Order): number[] {
+  const [, minus, word] = /(?:^|[\s,^]|ORDERBY(?:DESC)?)(-)?\w*?id\b[\s:.]*(asc|desc)?/i.exec(sort) ?? [];
+  const named = minus ? 'desc' : word?.toLowerCase();
+  if (named) return [named === direction ? 1 : -1];
+  return direction === 'asc' && /\bid\b/.test(wordsOf(sort)) && !/desc/i.test(sort) ? [1] : [];
+}
+
+/** `used` is the client's passes, each with the orders that it may be in. Rows say more than the words of a sort. */
 function inferTies(used: { pass: Pass; orders: Order[]; sort?: string }[], profile: Profile, listing: string): Draft {
   const timed = used.flatMap(({ pass, orders, sort = '' }) =>
-    /\bid\b/.test(wordsOf(sort)) ? [] : orders.filter(({ by }) => by !== 'id').map((order) => ({ pass, order })),
+    orders.filter(({ by }) => by !== 'id').map((order) => ({ pass, order, sort })),
   );
   if (timed.length === 0 || ['tuple', 'last-id'].includes(profile.paging.kind)) return { api: {} };
-  const signs = new Set(timed.flatMap(({ pass, order }) => tiesIn(pass, order, profile)));
+  // Rows that all have one time are in order in both directions, and show nothing of how ties go.
+  const directed = timed.filter(
+    (one) => !timed.some((it) => it !== one && it.pass === one.pass && it.order.by === one.order.by),
+  );
+  const shown = directed.flatMap(({ pass, order }) => tiesIn(pass, order, profile));
+  const signs = new Set(shown.length > 0 ? shown : directed.flatMap(({ sort, order }) => tiesNamed(sort, order)));
   if (signs.size === 1) {
     const ties = signs.has(1) ? undefined : 'reversed';
-    return { api: { order: { ties } }, evidence: { 'order.by': `tied rows came by id${ties ? ', reversed' : ''}` } };
+    const evidence = shown.length > 0 ? `tied rows came by id${ties ? ', reversed' : ''}` : undefined;
+    return { api: { order: { ties } }, evidence: { 'order.by': evidence } };
   }
   const ask = `Does ${listing} list rows that have the same time by id, in the direction of the listing?`;
   return { api: { order: { ties: oneOf(['by-id', 'reversed'] as const, ask) } } };

@@ -112,15 +112,22 @@ export function inferPaging(listing: Listing, walk: Walk): Paging {
 
 /**
  * A later run starts from the last page's cursor, in an order in which changed rows do not move. Either that cursor
- * brings changes too, or the client never sees one, and only a write could tell which.
+ * brings changes too, or the client never sees one, and only a write could tell which. Nor can reading tell an offset
+ * from a sequence number that has no gaps.
  */
-export function inferKeptCursor({ passes }: Seen, { isLast }: Ends, profile: Profile): Draft {
+export function inferCursorDoubts({ passes }: Seen, { isLast }: Ends, { mayBeCursor }: Walk, profile: Profile): Draft {
   const { paging, response, order, fields, sync, path } = profile;
   const isResumed =
-    paging.style === 'cursor' &&
+    (paging.style === 'cursor' || mayBeCursor) &&
     passes.some(({ params, pages }) => params.get(paging.param) || pages.slice(0, -1).some((it) => isLast(it)));
   const canChange = fields.modified !== undefined || fields.deleted !== undefined;
-  if (sync || !isResumed || paging.lastNext !== 'kept' || order.by === 'modified' || !canChange) return { api: {} };
+  const mayBringChanges = !sync && isResumed && paging.lastNext === 'kept' && order.by !== 'modified' && canChange;
+  const token = mayBringChanges ? { param: paging.param, next: response.next as string } : undefined;
+  if (mayBeCursor) {
+    const ask = `Does ${paging.param} of ${path} count the rows to skip (offset), or stand for the last row that was sent (cursor)?`;
+    const style = { unknown: ['offset' as const, 'cursor' as const], ask };
+    return { api: { paging: { style }, sync: oneOf([undefined, token], ask) } };
+  }
   const ask = `Does the cursor of the last page of ${path} later bring the rows that have changed, and not only new ones?`;
-  return { api: { sync: oneOf([{ param: paging.param, next: response.next as string }, undefined], ask) } };
+  return { api: token ? { sync: oneOf([token, undefined], ask) } : {} };
 }

@@ -99,7 +99,7 @@ function differenceInListing(passes: Pass[], stream: Stream, exchanges: Exchange
     const [real, simulated] = [ids(pass.rows), ids(given.flatMap(({ rows }) => rows))];
     if (real.size === simulated.size && [...real].every((id) => simulated.has(id))) continue;
     const names = stringifyJson([...pass.params.keys()]);
-    return `For a recorded listing of ${path}, with the parameters ${names}, it gives ${plural(simulated.size, 'row')}, which are not the ${real.size} that the API gave.`;
+    return `For a recorded listing of ${path}, with the parameters ${names}, its rows are not the API's: it gives ${plural(simulated.size, 'row')}, and the API gave ${real.size}.`;
   }
   return undefined;
 }

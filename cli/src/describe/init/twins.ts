@@ -1,15 +1,25 @@
 // Two listings of the same rows, such as a search and a plain list of what is archived, are one stream.
-import { isRow, type Row } from '#shared';
+import { getPath, isRow, type Row } from '#shared';
 import { joined, type OpenProfile } from './draft.js';
 import type { Stream } from './streams.js';
 
 const collectionOf = ({ path }: Stream): string => path.replace(/(\/(list|search|query))?\/?$/, '');
 
-function areTwins(one: Stream, other: Stream): boolean {
+function haveLikeRows(one: Stream, other: Stream): boolean {
   const [own = [], others = []] = [one, other].map(({ samples }) => Object.keys(samples[0] ?? {}));
-  const isAlike = own.filter((field) => others.includes(field)).length >= 0.7 * Math.max(own.length, others.length);
+  return own.filter((field) => others.includes(field)).length >= 0.7 * Math.max(own.length, others.length);
+}
+
+/** Another stream whose rows may be the other part of one table, since they are alike and no id is in both. */
+export function counterpartOf(own: Stream, streams: Stream[]): Stream | undefined {
+  const idsOf = ({ samples, profile }: Stream): string[] => samples.map((it) => String(getPath(it, profile.fields.id)));
+  const ids = new Set(idsOf(own));
+  return streams.find((it) => it !== own && haveLikeRows(own, it) && !idsOf(it).some((id) => ids.has(id)));
+}
+
+function areTwins(one: Stream, other: Stream): boolean {
   const isPlain = [one, other].every(({ parent, partitions, profile }) => !parent && !partitions && !profile.graphql);
-  return isPlain && isAlike && collectionOf(one) === collectionOf(other);
+  return isPlain && haveLikeRows(one, other) && collectionOf(one) === collectionOf(other);
 }
 
 /** What `also` needs to turn one profile into another. A null takes a key away. */

@@ -60,6 +60,29 @@ function commonestWalk(pairs: Steps, id: string): Omit<Walk, 'evidence'> | undef
   return [...walks.values()].sort((a, b) => isDoubted(a) - isDoubted(b) || b.steps.length - a.steps.length)[0];
 }
 
+/**
+ * An offset always counts the rows before it, and a cursor always stands for one row. Where the pages show neither
+ * broken, the doubt stays.
+ */
+function withCountTested(walk: Omit<Walk, 'evidence'>, pages: Page[], id: string): Omit<Walk, 'evidence'> {
+  const { paging, next = '', mayBeCursor } = walk;
+  if (!mayBeCursor) return walk;
+  const { param = '' } = paging;
+  const marked = pages.filter(({ rows, envelope }) => rows.length > 0 && envelope.get(next));
+  const before = ({ params }: Page): number => Number(params.get(param) || 0);
+  if (marked.some((page) => Number(page.envelope.get(next)) !== before(page) + page.rows.length))
+    return {
+      paging: { style: 'cursor', param },
+      next,
+      steps: pairsOf(pages).filter(({ from, to }) => String(from.envelope.get(next)) === to.params.get(param)),
+    };
+  const places = marked.flatMap((page) =>
+    page.rows.map((row, at) => [before(page) + at, String(getPath(row, id))] as const),
+  );
+  const idAt = new Map(places);
+  return { ...walk, mayBeCursor: places.every(([place, rowId]) => idAt.get(place) === rowId) };
+}
+
 /** Some APIs take a cursor at a path of its own, such as /list/continue. */
 function withOwnPath(walk: Omit<Walk, 'evidence'>): Omit<Walk, 'evidence'> {
   const [{ from, to }] = walk.steps as [Steps[number]];
@@ -136,7 +159,11 @@ export function inferWalk(listing: Listing, id: string, replies: Reply[], unseen
   }
   const best = commonestWalk(pairs, id);
   const byTimeAlone = best?.doubt !== undefined && best.paging.style === 'tuple';
-  if (best && !byTimeAlone) return { ...withOwnPath(best), evidence: 'the client went from page to page in this way' };
+  if (best && !byTimeAlone) {
+    const asked = replies.flatMap((reply) => pageIn(reply, listing.first, listing) ?? []);
+    const walk = withOwnPath(withCountTested(best, [...listing.pages, ...asked], id));
+    return { ...walk, evidence: 'the client went from page to page in this way' };
+  }
   const bringsMore = ({ from, to }: Steps[number]): boolean =>
     to.rows.some((row) => !from.rows.some((it) => String(getPath(it, id)) === String(getPath(row, id))));
   if (!best?.steps.some(bringsMore)) return guessedWalk(listing, id, replies, unseen, like);

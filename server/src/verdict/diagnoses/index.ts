@@ -9,6 +9,7 @@ import { filterOnAbsentField } from './filter-on-absent-field.js';
 import { futureMarker } from './future-marker.js';
 import { gapBetweenWindows } from './gap-between-windows.js';
 import { ignoredEmptyValue } from './ignored-empty-value.js';
+import { ignoredFailedWrite } from './ignored-failed-write.js';
 import { ignoredRestore } from './ignored-restore.js';
 import { ignoredTombstone } from './ignored-tombstone.js';
 import { ignoredUpdate } from './ignored-update.js';
@@ -74,6 +75,7 @@ export const DIAGNOSES: Diagnosis[] = [
   overwroteOutput,
   changedValue,
   markerAheadOfRows,
+  ignoredFailedWrite,
   partialKey,
   ignoredRestore,
   droppedLastPage,
