@@ -9,13 +9,13 @@ export type RecordingMode = z.infer<typeof modeSchema>;
  * The variable overrides the option, but a test that asks to replay never overwrites its file. Under CI, a test that
  * records what is missing would hide a changed request, so it replays unless the variable says otherwise.
  */
-export function chooseMode(option: RecordingMode | undefined, env = process.env): RecordingMode {
+export function chooseMode(option: RecordingMode | undefined): RecordingMode {
   const variable = validate(
     modeSchema.optional(),
-    env[MODE_VARIABLE]?.trim().toLowerCase() || undefined,
+    process.env[MODE_VARIABLE]?.trim().toLowerCase() || undefined,
     MODE_VARIABLE,
   );
   if (option === 'replay') return option;
-  const isCi = !/^(|0|false)$/i.test(env.CI ?? '');
+  const isCi = !/^(|0|false)$/i.test(process.env.CI ?? '');
   return variable ?? (option === 'record-missing' && isCi ? undefined : option) ?? 'replay';
 }

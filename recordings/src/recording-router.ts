@@ -1,19 +1,18 @@
 import { type HttpRequest, SyncproofError, toBuffer } from '#shared';
+import { addressOf } from '#wire/intercept/hosts.js';
 import {
   type Transport,
   TransportError,
   type TransportRequest,
   type TransportResponse,
 } from '#wire/transport/transport.js';
-import type { Router } from './interception/router.js';
+import { ALLOW_IT, type Router } from './interception/router.js';
 import { sendableHeaders } from './messages/headers.js';
 import { MODE_VARIABLE, type RecordingMode } from './mode.js';
 import { UnrecordedRequestError } from './player/miss.js';
 import { Recorder } from './record.js';
 import { hasPlaceholder } from './redaction/placeholders.js';
 import type { Replay } from './replay.js';
-
-const ALLOW_IT = 'To let it through, add its host to `allowHosts`.';
 
 export interface RouterSettings {
   file: string;
@@ -24,8 +23,8 @@ export interface RouterSettings {
 }
 
 /** `db.internal`, `localhost:8123` or `*.example.com`. */
-function isHost(pattern: string, { protocol, hostname, port }: URL): boolean {
-  const names = [hostname, `${hostname}:${port || (protocol === 'https:' ? 443 : 80)}`];
+function isHost(pattern: string, url: URL): boolean {
+  const names = [url.hostname, addressOf(url)];
   const wanted = pattern.toLowerCase();
   return names.some((name) => (wanted.startsWith('*.') ? name.endsWith(wanted.slice(1)) : name === wanted));
 }

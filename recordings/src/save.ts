@@ -15,7 +15,7 @@ import type { Exchange, Recording } from './messages/exchange.js';
 import { mapHeaders, pickHeaders, storedResponseHeaders } from './messages/headers.js';
 import { Place } from './messages/place.js';
 import { Names, type RedactionOptions } from './redaction/names.js';
-import { redact } from './redaction/recording.js';
+import { type Redacted, redact } from './redaction/recording.js';
 import { describeRedacted, redactionWarnings } from './redaction/summary.js';
 
 export interface SaveOptions extends RedactionOptions {
@@ -28,10 +28,7 @@ export interface SaveOptions extends RedactionOptions {
 interface InternalOptions extends SaveOptions {
   /** Aborting leaves the older file as it was. */
   signal?: AbortSignal;
-  /** The placeholders that some real values have in the exchanges that are redacted already. */
-  known?: Map<string, string>;
-  /** How many of the first exchanges are. */
-  redacted?: number;
+  redacted?: Redacted;
 }
 
 const listener = z.custom((value) => typeof value === 'function', 'expected a function').optional();
@@ -81,10 +78,7 @@ function prepare(recording: Recording, options: InternalOptions): { stored: Reco
   if (options.redact === false) return { stored: { ...recording, exchanges }, report: () => {} };
 
   const unknown = new Set([...distinguishing].filter((name) => !isReadable(name) && !isNamed(name)));
-  const redaction = redact({ ...recording, exchanges }, options, {
-    count: options.redacted ?? 0,
-    placeholders: options.known,
-  });
+  const redaction = redact({ ...recording, exchanges }, options, options.redacted);
   const stored = {
     ...redaction.recording,
     exchanges: redaction.recording.exchanges.map((one) => withDigests(one, unknown)),

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
-import { InputError, keys, plural, printable, SyncproofError, validate } from '#shared';
+import { InputError, keys, plural, printable, SyncproofError, validate, warn } from '#shared';
 import { enterScope, intercept } from './interception/active.js';
 import { confine } from './interception/confine.js';
 import { nextTurn } from './interception/next-turn.js';
@@ -81,8 +81,8 @@ async function finish({ settings, recorder, pending }: RecordingRouter, options:
     throw new SyncproofError('recording-failed', `${worse} ${file} is as it was. To replace it, remove it first.`);
   const older = replay?.recording ?? { upstream: new URL(exchanges[0].request.url).origin, recordedAt, exchanges: [] };
   const recording = { ...older, exchanges: [...older.exchanges, ...exchanges] };
-  const known = replay?.session.player.bindings.placeholderFor;
-  await saveRecording(file, recording, { ...options, known, redacted: older.exchanges.length });
+  const redacted = { count: older.exchanges.length, placeholders: replay?.session.player.bindings.placeholderFor };
+  await saveRecording(file, recording, { ...options, redacted });
 }
 
 function refusalOf(refusals: Error[]): Error {
@@ -99,7 +99,7 @@ export async function startRecording(file: string, given: UseRecordingOptions): 
   const mode = chooseMode(given.mode);
   const options = {
     ...given,
-    onWarning: given.onWarning ?? ((message: string) => toStderr(`warning: ${message}`)),
+    onWarning: given.onWarning ?? warn,
     onRedacted: given.onRedacted ?? ((summary: string) => toStderr(`Saved ${file}. ${summary}`)),
   };
   const scope = enterScope(file);

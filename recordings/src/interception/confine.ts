@@ -10,8 +10,7 @@ import { PRELOADS } from '#wire/intercept/preloads.js';
 import { type DivertRules, logged, UNHELD_TOOLS } from '#wire/intercept/rules.js';
 import type { Exchange } from '../messages/exchange.js';
 import { UnrecordedRequestError } from '../player/miss.js';
-
-const ADVICE = 'To let it through, add its host to `allowHosts`.';
+import { ALLOW_IT } from './router.js';
 
 interface Hold {
   /** Undefined for a recording that calls the real API. While there is one, nothing can be refused. */
@@ -31,7 +30,7 @@ function divert(recorded: Exchange[], allowHosts: string[]): () => string[] {
     allowed: allowed.source,
     names: hostnamesOf(allowHosts),
     tools: UNHELD_TOOLS,
-    advice: ADVICE,
+    advice: ALLOW_IT,
     log: join(tmpdir(), `syncproof-${randomUUID()}.log`),
   };
   const preload = fileURLToPath(new URL('divert.cjs', PRELOADS));
@@ -40,7 +39,7 @@ function divert(recorded: Exchange[], allowHosts: string[]): () => string[] {
     undo();
     const why = 'A worker, a child process or a raw socket cannot be answered from a recording';
     const problems = [
-      ...logged(rules.log, 'refused').map((host) => `A connection to ${host} was refused. ${why}. ${ADVICE}`),
+      ...logged(rules.log, 'refused').map((host) => `A connection to ${host} was refused. ${why}. ${ALLOW_IT}`),
       ...logged(rules.log, 'unheld').map((tool) => `${tool} could reach a real host. Run it outside the replay.`),
     ];
     rmSync(rules.log, { force: true });

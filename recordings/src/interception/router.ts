@@ -1,5 +1,7 @@
 import type { Transport, TransportRequest, TransportResponse } from '#wire/transport/transport.js';
 
+export const ALLOW_IT = 'To let it through, add its host to `allowHosts`.';
+
 /** Decides what becomes of each call that the process makes. */
 export interface Router {
   /** Whether calls to this URL go to the network untouched. */
@@ -10,8 +12,8 @@ export interface Router {
   refuse(error: Error): Error;
   /** Told of a WebSocket or a tunnel, which no recording can hold. It gives an error if the call must not go on. */
   refuseTunnel(url: URL): Error | undefined;
-  /** Told of a call that could not be intercepted. It gives an error if the call must not go on. */
-  refuseEscape(url: URL): Error | undefined;
+  /** Told of a call that could not be intercepted. It gives the error that ends it. */
+  refuseEscape(url: URL): Error;
 }
 
 /** Undoes an interception. */

@@ -47,8 +47,7 @@ function watchEscapes(currentRouter: () => Router, isRouted: () => boolean): Res
     if (isRouted() || !URL.canParse(String(request.origin))) return;
     const url = new URL(String(request.origin));
     const router = currentRouter();
-    const refusal = router.letsThrough(url) ? undefined : router.refuseEscape(url);
-    if (refusal) refused.set(request, refusal);
+    if (!router.letsThrough(url)) refused.set(request, router.refuseEscape(url));
   };
   const onSend = (message: unknown): void => {
     const { request, socket } = message as DiagnosticsChannel.ClientSendHeadersMessage;

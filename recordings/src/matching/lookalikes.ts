@@ -1,11 +1,9 @@
 import type { HttpMessage } from '#shared';
 import type { Exchange } from '../messages/exchange.js';
-import { splitAtPlaceholders, withPlainPlaceholders } from '../redaction/placeholders.js';
+import { placeholdersIn, splitAtPlaceholders, withPlainPlaceholders } from '../redaction/placeholders.js';
 
-const piecesOf = ({ headers, body }: HttpMessage, url = ''): string[] =>
-  splitAtPlaceholders(withPlainPlaceholders(`${url} ${JSON.stringify(headers)} ${body.toString('latin1')}`));
-const placeholdersOf = (pieces: string[]): string[] =>
-  pieces.filter((_, i) => i % 2).map((one) => one.replace('%40', '@'));
+const textOf = ({ headers, body }: HttpMessage, url = ''): string =>
+  withPlainPlaceholders(`${url} ${JSON.stringify(headers)} ${body.toString('latin1')}`);
 
 /**
  * Two requests may differ only in redacted values that the client brought itself, such as a key for each tenant.
@@ -16,14 +14,14 @@ export function lookalikeWarning(exchanges: Exchange[]): string[] {
   let issued: Set<string> | undefined;
   for (const [i, { request, response }] of exchanges.entries()) {
     if (!response || response.status >= 300) continue;
-    const pieces = piecesOf(request, `${request.method} ${request.url}`);
-    const placeholders = placeholdersOf(pieces);
-    const key = String(pieces.filter((_, at) => at % 2 === 0));
+    const text = textOf(request, `${request.method} ${request.url}`);
+    const placeholders = placeholdersIn(text);
+    const key = String(splitAtPlaceholders(text).filter((_, at) => at % 2 === 0));
     const twin = first.get(key);
     if (!twin) first.set(key, { number: i + 1, placeholders, answer: response.body });
     const differing = placeholders.filter((one, at) => twin && one !== twin.placeholders[at]);
     if (!twin || differing.length === 0 || twin.answer.equals(response.body)) continue;
-    issued ??= new Set(exchanges.flatMap((one) => (one.response ? placeholdersOf(piecesOf(one.response)) : [])));
+    issued ??= new Set(exchanges.flatMap((one) => (one.response ? placeholdersIn(textOf(one.response)) : [])));
     if (differing.some((one) => issued?.has(one))) continue;
     return [
       `Exchanges ${twin.number} and ${i + 1} differ only in a redacted value, so a replay answers them in recorded order. If the order can change, make a recording for each.`,

@@ -3,9 +3,14 @@ import { Bindings } from '../matching/bindings.js';
 import { keyOf, partsOf } from '../matching/parts.js';
 import type { MatchRules } from '../matching/rules.js';
 import type { Exchange } from '../messages/exchange.js';
-import { hasPlaceholder, standsForCredential, withPlainPlaceholders } from '../redaction/placeholders.js';
+import {
+  hasPlaceholder,
+  placeholdersIn,
+  standsForCredential,
+  withPlainPlaceholders,
+} from '../redaction/placeholders.js';
 import { type Entry, Lists, type ParsedRequest } from './entry.js';
-import { placeholdersIn, RedactedIndex } from './redacted-index.js';
+import { RedactedIndex } from './redacted-index.js';
 import type { Window } from './times.js';
 import { Volatile } from './volatile.js';
 

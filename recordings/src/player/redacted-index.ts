@@ -1,5 +1,5 @@
 import { keyOf, type Parts } from '../matching/parts.js';
-import { hasPlaceholder, splitAtPlaceholders } from '../redaction/placeholders.js';
+import { hasPlaceholder, placeholdersIn, splitAtPlaceholders } from '../redaction/placeholders.js';
 import { type Entry, Lists } from './entry.js';
 
 /** For each part with placeholders, how many characters come before its first and after its last. */
@@ -10,10 +10,6 @@ interface Group {
   labels: string[];
   margins: Map<string, Margins>;
   lists: Lists;
-}
-
-export function placeholdersIn(text: string): string[] {
-  return splitAtPlaceholders(text).flatMap((piece, i) => (i % 2 ? piece.replace('%40', '@') : []));
 }
 
 function marginsOf(value: string): Margins[number] {

@@ -1,7 +1,5 @@
 import type { HttpRequest } from '#shared';
 import { ExchangeWalker } from './exchange-walker.js';
-import { Names } from './names.js';
-import { Placeholders } from './placeholders.js';
 import { redactor } from './redactor.js';
 import { Replacer } from './replacer.js';
 import { SecretFinder } from './secret-finder.js';
@@ -14,7 +12,7 @@ export function credentialHider(): (requests: HttpRequest[]) => HttpRequest[] {
   const mask = (value: string, kind: string): string => (kind === 'email' || kind === 'value' ? value : HIDDEN);
   return (requests) => {
     const exchanges = requests.map((request) => ({ request, failure: '' }));
-    const finder = new SecretFinder(new Names({}), new Placeholders());
+    const finder = new SecretFinder();
     for (const exchange of exchanges) finder.read(exchange);
     for (const secret of known) finder.known(secret);
     const walker = new ExchangeWalker(new Replacer(finder, { mask }));

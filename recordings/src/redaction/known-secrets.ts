@@ -4,8 +4,6 @@ import { MIB } from '#shared';
 import { Place } from '../messages/place.js';
 import { isLabel } from './echo-scope.js';
 import { ExchangeWalker } from './exchange-walker.js';
-import { Names } from './names.js';
-import { Placeholders } from './placeholders.js';
 import { SecretFinder } from './secret-finder.js';
 
 export interface KnownSecret {
@@ -32,7 +30,7 @@ const PATH = /^(~|\.{0,2})\/[\w./-]*\.\w{2,5}$/;
 function secretsIn(name: string, value: string, where: string): KnownSecret[] {
   const isScheme = /auth$/i.test(name) && isLabel(value);
   if (NO_SECRET.test(name) || isScheme || PATH.test(value) || /^\{\w+\}$/.test(value)) return [];
-  const finder = new SecretFinder(new Names({}), new Placeholders());
+  const finder = new SecretFinder();
   const walker = new ExchangeWalker(finder);
   const [, header, text = ''] = /^([A-Za-z][\w-]*): *(?!\/\/)(\S.*)$/.exec(value) ?? [];
   const root = new Place(true);

@@ -48,6 +48,10 @@ export function splitAtPlaceholders(text: string): string[] {
   return text.split(ANY);
 }
 
+export function placeholdersIn(text: string): string[] {
+  return splitAtPlaceholders(text).flatMap((piece, i) => (i % 2 ? piece.replace('%40', '@') : []));
+}
+
 export function hasPlaceholder(text: string): boolean {
   return ANY.test(withPlainPlaceholders(text));
 }

@@ -1,7 +1,7 @@
 import type { Recording } from '../messages/exchange.js';
 import type { DetailKind } from './details.js';
 import { ExchangeWalker } from './exchange-walker.js';
-import { Names, type RedactionOptions } from './names.js';
+import type { RedactionOptions } from './names.js';
 import { Placeholders } from './placeholders.js';
 import { redactor } from './redactor.js';
 import { Replacer } from './replacer.js';
@@ -22,7 +22,7 @@ export interface Redaction {
 }
 
 /** What is redacted already, where exchanges are added to a recording. */
-interface Redacted {
+export interface Redacted {
   /** How many of the first exchanges. */
   count: number;
   /** The placeholders that some real values have in them. */
@@ -30,10 +30,8 @@ interface Redacted {
 }
 
 /** Two passes, so that a value is also replaced where it occurs before the field that gives it away. */
-export function redact(recording: Recording, options: RedactionOptions, older: Redacted): Redaction {
-  const given = options.redactValues ?? [];
-  const finder = new SecretFinder(new Names(options), new Placeholders(older.placeholders));
-  for (const value of given) finder.given(value);
+export function redact(recording: Recording, options: RedactionOptions, older: Redacted = { count: 0 }): Redaction {
+  const finder = new SecretFinder(options, new Placeholders(older.placeholders));
   const details = (): [string, DetailKind][] =>
     [...finder.secrets].flatMap(([value, { detail }]) => (detail ? [[value, detail]] : []));
   for (const exchange of recording.exchanges.slice(0, older.count)) finder.read(exchange);
@@ -46,7 +44,7 @@ export function redact(recording: Recording, options: RedactionOptions, older: R
   }
   for (const value of taken) finder.secrets.delete(value);
   const suspects = new Suspects();
-  const replacer = new Replacer(finder, { given, suspects, standIns: standInsFor(details(), taken) });
+  const replacer = new Replacer(finder, { suspects, standIns: standInsFor(details(), taken) });
   const walker = new ExchangeWalker(replacer);
   const exchanges = recording.exchanges.map((exchange, i) => {
     suspects.exchange = i + 1;
@@ -57,6 +55,6 @@ export function redact(recording: Recording, options: RedactionOptions, older: R
     redacted: [...replacer.replaced].flatMap((value) => finder.secrets.get(value) ?? []),
     suspects: suspects.list(),
     unseenNames: finder.names.unseen(),
-    unseenValues: given.flatMap((value, i) => (replacer.replaced.has(value) ? [] : i)),
+    unseenValues: finder.given.flatMap((value, i) => (replacer.replaced.has(value) ? [] : i)),
   };
 }

@@ -5,8 +5,7 @@ import { Place } from '../messages/place.js';
 import { EchoScope, scopeOf } from './echo-scope.js';
 import { ExchangeWalker } from './exchange-walker.js';
 import { type KnownSecret, secretsOfCommand, secretsOfEnvironment, secretsOfFiles } from './known-secrets.js';
-import { Names, type RedactionOptions } from './names.js';
-import { Placeholders } from './placeholders.js';
+import type { RedactionOptions } from './names.js';
 import { Replacer } from './replacer.js';
 import { SecretFinder } from './secret-finder.js';
 
@@ -55,9 +54,8 @@ export class Redactor {
   /** Reads all that it was told. Large answers take seconds, so a caller may choose when. */
   catchUp(): { finder: SecretFinder; replacer: Replacer } {
     if (!this.#state) {
-      const finder = new SecretFinder(new Names(this.#options), new Placeholders());
-      for (const value of this.#options.redactValues ?? []) finder.given(value);
-      this.#state = { finder, replacer: new Replacer(finder, { given: this.#options.redactValues }), commands: -1 };
+      const finder = new SecretFinder(this.#options);
+      this.#state = { finder, replacer: new Replacer(finder), commands: -1 };
     }
     const state = this.#state;
     if (state.commands < this.#commands.length) for (const secret of this.known()) state.finder.known(secret);
@@ -97,7 +95,7 @@ export class Redactor {
   split(words: string[]): Piece[][] {
     if (this.#options.redact === false) return words.map((word) => [word]);
     const { finder } = this.catchUp();
-    const given = (this.#options.redactValues ?? []).map((value) => ({ value, name: 'value' }));
+    const given = finder.given.map((value) => ({ value, name: 'value' }));
     const heard = [...finder.secrets].flatMap(([value, { kind, scope }]) =>
       kind !== 'value' && scope >= EchoScope.WholeWords ? { value, name: kind === 'email' ? kind : 'value' } : [],
     );

@@ -9,8 +9,6 @@ import { GIVEN, type Secret, type SecretFinder } from './secret-finder.js';
 import type { Suspects } from './suspects.js';
 
 export interface ReplacerOptions {
-  /** The secrets that the user gave by value. */
-  given?: string[];
   /** Is shown what is left of each text. */
   suspects?: Suspects;
   /** By personal detail. One that has none gets a placeholder. */
@@ -30,7 +28,6 @@ export class Replacer implements Visitor {
   /** The secrets that it has replaced at least once. */
   readonly replaced = new Set<string>();
   readonly #echoes = new Echoes();
-  readonly #given: string[];
 
   #echoesIndexed = 0;
   /** Whether a personal detail was first in a request. The client then has it itself, and will send no stand-in. */
@@ -41,7 +38,6 @@ export class Replacer implements Visitor {
     readonly finder: SecretFinder,
     readonly options: ReplacerOptions = {},
   ) {
-    this.#given = options.given ?? [];
     this.#standIns = new Set(options.standIns?.values());
   }
 
@@ -103,7 +99,7 @@ export class Replacer implements Visitor {
   origin(origin: string): string {
     const [scheme, host = ''] = origin.split('//');
     const labels = host.split('.').map((label) => {
-      const value = this.#given.find((one) => one.toLowerCase() === label);
+      const value = this.finder.given.find((one) => one.toLowerCase() === label);
       return value === undefined ? label : this.#placeholder(value).toLowerCase();
     });
     return `${scheme}//${labels.join('.')}`;
@@ -131,7 +127,7 @@ export class Replacer implements Visitor {
 
   /** A given value that is too short for an echo is replaced where it is a whole word. */
   #withoutShortValues(text: string): string {
-    return this.#given.reduce((edited, value) => {
+    return this.finder.given.reduce((edited, value) => {
       if (value.length >= SHORTEST_ECHO || !edited.includes(value)) return edited;
       const pieces = splitAtPlaceholders(edited).map((piece, i) =>
         i % 2

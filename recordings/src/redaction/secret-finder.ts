@@ -5,8 +5,8 @@ import { type DetailKind, detailKindOf, namesPerson } from './details.js';
 import { EchoScope, isLabel, scopeOf } from './echo-scope.js';
 import { isEmail, replaceEmails } from './emails.js';
 import { ExchangeWalker, type Visitor } from './exchange-walker.js';
-import { isSetting, type Names } from './names.js';
-import { hasPlaceholder, isPlaceholder, type PlaceholderKind, type Placeholders } from './placeholders.js';
+import { isSetting, Names, type RedactionOptions } from './names.js';
+import { hasPlaceholder, isPlaceholder, type PlaceholderKind, Placeholders } from './placeholders.js';
 import { isJwt, randomRuns, secretsByShape, UUID } from './shapes.js';
 
 export interface Secret {
@@ -82,12 +82,21 @@ export class SecretFinder implements Visitor {
   /** The values of each plain `name`, until the rest of their rows has shown whether they are people's. */
   readonly #plainNames: [value: string, place: Place][] = [];
   /** The values that may be followed beyond their own field, in the order in which that was found. */
-  readonly echoing: string[] = [];
+  readonly echoing: string[];
+  /** The secrets that the user gave by value. */
+  readonly given: string[];
+  readonly names: Names;
 
   constructor(
-    readonly names: Names,
-    readonly placeholders: Placeholders,
-  ) {}
+    options: RedactionOptions = {},
+    readonly placeholders = new Placeholders(),
+  ) {
+    this.names = new Names(options);
+    this.given = options.redactValues ?? [];
+    this.echoing = [...this.given];
+    for (const value of this.given)
+      this.secrets.set(value, { kind: 'secret', scope: EchoScope.Everywhere, where: GIVEN });
+  }
 
   read(exchange: Exchange): void {
     if (exchange.request.body.includes('$')) this.names.learnVariables(exchange.request.body.toString());
@@ -163,12 +172,6 @@ export class SecretFinder implements Visitor {
     return origin;
   }
 
-  /** Notes a secret that the user gave by its value. */
-  given(value: string): void {
-    this.secrets.set(value, { kind: 'secret', scope: EchoScope.Everywhere, where: GIVEN });
-    this.echoing.push(value);
-  }
-
   /** Notes a secret that was found some other way, as in the client's settings. */
   known({ value, where }: { value: string; where: string }): void {
     if (isPlaceholder(value) || this.#pagingTokens.has(value)) return;
@@ -213,8 +216,7 @@ export class SecretFinder implements Visitor {
     if (found.scope > (older?.scope ?? EchoScope.OwnField)) this.echoing.push(value);
     // What is a credential anywhere gets no stand-in.
     const secret = older && !older.detail ? older : { ...found, where: place.description };
-    if (older && secret !== older) secret.scope = Math.max(secret.scope, older.scope);
-    secret.scope = Math.max(secret.scope, found.scope);
+    secret.scope = Math.max(found.scope, older?.scope ?? EchoScope.OwnField);
     secret.isInAnswer ||= !place.inRequest;
     if (found.kind === 'number') secret.kind = 'number';
     this.secrets.set(value, secret);

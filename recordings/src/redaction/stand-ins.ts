@@ -2,6 +2,7 @@
 // form and the order count. So a stand-in cannot be turned back or confirmed by a guess, and it is the same each time.
 import { createRequire } from 'node:module';
 import type { Faker } from '@faker-js/faker';
+import { groupBy } from '#shared';
 import type { DetailKind } from './details.js';
 
 /** Where so many draws bring nothing new, the form has too few values, and the rest get placeholders. */
@@ -67,23 +68,18 @@ function draw(faker: Faker, kind: DetailKind, form: string, draws: number): stri
   return faker.helpers.replaceSymbols(form.replace('!', () => String(faker.number.int({ min: 2, max: 9 }))));
 }
 
+type Detail = [value: string, kind: DetailKind];
+
 /** A stand-in for each value, none of them `taken`. Values of one kind and form keep their order. */
-export function standInsFor(
-  details: [value: string, kind: DetailKind][],
-  taken: Iterable<string>,
-): Map<string, string> {
+export function standInsFor(details: Detail[], taken: Iterable<string>): Map<string, string> {
   const standIns = new Map<string, string>();
   if (details.length === 0) return standIns;
-  const groups = new Map<string, { kind: DetailKind; form: string; values: string[] }>();
-  for (const [value, kind] of details) {
-    const form = formOf(value, kind);
-    const group = groups.get(`${kind} ${form}`) ?? { kind, form, values: [] };
-    groups.set(`${kind} ${form}`, group);
-    group.values.push(value);
-  }
   const faker = seededFaker();
   const used = new Set(taken);
-  for (const { kind, form, values } of groups.values()) {
+  for (const group of groupBy(details, ([value, kind]) => `${kind} ${formOf(value, kind)}`).values()) {
+    const [[first, kind]] = group as [Detail];
+    const form = formOf(first, kind);
+    const values = group.map(([value]) => value).sort();
     const drawn: string[] = [];
     for (let draws = 0; drawn.length < values.length && draws < MOST_DRAWS; draws++) {
       const standIn = draw(faker, kind, form, draws);
@@ -92,7 +88,6 @@ export function standInsFor(
       drawn.push(standIn);
       draws = -1;
     }
-    values.sort();
     for (const [rank, standIn] of drawn.sort().entries()) standIns.set(values[rank] as string, standIn);
   }
   return standIns;

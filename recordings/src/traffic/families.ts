@@ -1,6 +1,6 @@
 // Finds the listings that are one stream: those whose requests differ only in a partition or a parent.
 import { unescape as percentDecode } from 'node:querystring';
-import { getPath, isId, stringifyJson } from '#shared';
+import { getPath, groupBy, isId, stringifyJson } from '#shared';
 import { wordsOf } from '../messages/place.js';
 import { type Call, nextLinkOf } from './calls.js';
 import { asListing, group, type Listing, recordsPath, rowsAt } from './listings.js';
@@ -73,8 +73,7 @@ function membersOf(calls: Call[]): Member[] {
     Object.keys(own.flatMap((call) => rowsAt(call, records ?? '') ?? [])[0] ?? {});
   const name = records === undefined ? undefined : selectorIn(calls, records);
   if (name === undefined) return [{ calls, segments: segmentsOf(first), fields: fieldsOf(calls) }];
-  return [...new Set(calls.map(({ params }) => params.get(name) as string))].map((value) => {
-    const own = calls.filter(({ params }) => params.get(name) === value);
+  return [...groupBy(calls, ({ params }) => params.get(name) as string)].map(([value, own]) => {
     return { calls: own, segments: segmentsOf(first), chosen: [name, value], fields: fieldsOf(own) };
   });
 }
