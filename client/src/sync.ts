@@ -22,10 +22,10 @@ async function syncWithin(budget: Budget, options: SyncOptions): Promise<SyncRes
     count += rows;
     options.onProgress?.(progress());
   };
-  let credentials: Credentials | undefined;
+  // Streams share their credentials, so a token that one of them renews serves the others too.
+  const renewed = {};
   const contextOf = (profile: Profile): StrategyContext => {
-    // Streams share their credentials, so a token that one of them renews serves the others too.
-    credentials = new Credentials(base, profile.auth, options, credentials);
+    const credentials = new Credentials(base, profile.auth, options, renewed);
     defaultTransport ??= undiciTransport();
     const caller = new Caller(credentials, profile.errors, options.transport ?? defaultTransport, budget, options);
     const readAhead = options.store.readAhead ?? false;

@@ -7,15 +7,13 @@ import { urlUnder } from './url.js';
 /** The user's headers and token. Any of them may be secret, so they go to the source's own origin only. */
 export class Credentials {
   readonly #headers: Record<string, string> = {};
-  readonly #renewed: { token?: string };
 
   constructor(
     private readonly base: URL,
     private readonly auth: Profile['auth'],
     { headers = {}, token }: CallOptions,
-    sibling?: Credentials,
+    private readonly renewed: { token?: string },
   ) {
-    this.#renewed = sibling ? sibling.#renewed : {};
     if (auth.token) this.#useToken(auth.token);
     if (base.username || base.password) {
       const pair = unescapePercents(`${base.username}:${base.password}`);
@@ -31,7 +29,7 @@ export class Credentials {
   }
 
   renew(token: string): void {
-    this.#renewed.token = token;
+    this.renewed.token = token;
   }
 
   #useToken(token: string): void {
@@ -44,7 +42,7 @@ export class Credentials {
   }
 
   headersFor(url: string): Record<string, string> {
-    if (this.#renewed.token !== undefined) this.#useToken(this.#renewed.token);
+    if (this.renewed.token !== undefined) this.#useToken(this.renewed.token);
     return this.trusts(url) ? this.#headers : {};
   }
 

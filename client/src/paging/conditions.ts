@@ -7,8 +7,12 @@ export interface LowerBound extends Pick<Filter, 'param' | 'format' | 'precision
   zone?: string;
   /** Whether the value goes into the text of a query, where it would need that language's quoting. */
   inText: boolean;
-  /** Adds the bound to whatever the parameter already holds. */
-  add(params: RequestParams, value: Json): RequestParams;
+  /** The parameter's value with the bound added to what it already holds. */
+  add(own: Json | undefined, value: Json): Json;
+}
+
+export function withBound(params: RequestParams, { param, add }: LowerBound, value: Json): RequestParams {
+  return { ...params, [param]: add(params[param], value) };
 }
 
 /** The user's own clause keeps its meaning beside ours. */
@@ -18,14 +22,10 @@ function bracketed(clause: Json | undefined): string[] {
 }
 
 function filterBound({ param, format, precision, prefix, template }: Filter, op: LowerBound['op']): LowerBound {
-  const add: LowerBound['add'] = (params, value) => ({
-    ...params,
-    [param]: prefix
-      ? [...bracketed(params[param]), prefix + value].join(' and ')
-      : template
-        ? template.replace('{value}', String(value))
-        : value,
-  });
+  const add: LowerBound['add'] = (own, value) => {
+    if (prefix) return [...bracketed(own), prefix + value].join(' and ');
+    return template ? template.replace('{value}', String(value)) : value;
+  };
   return { param, op, format, precision, inText: (prefix ?? template) !== undefined, add };
 }
 
@@ -48,24 +48,13 @@ function joined({ and: [form], or: [anyOf] }: Where, own: Json | undefined, clau
 }
 
 function whereBound(where: Where, field: string, op: LowerBound['op']): LowerBound {
-  const {
-    param,
-    format,
-    precision,
-    zone,
-    clause: [form = ''],
-  } = where;
+  const { param, format, precision, zone } = where;
+  const [form = ''] = where.clause;
   const name = Object.keys(where.fields).find((it) => where.fields[it] === field) ?? field;
-  const add: LowerBound['add'] = (params, value) => {
+  const add: LowerBound['add'] = (own, value) => {
     const parts: Record<string, Json | undefined> = { field: name, op: where.ops[op]?.[0], value };
-    return {
-      ...params,
-      [param]: joined(
-        where,
-        params[param],
-        fillIn(form, (part) => parts[part]),
-      ),
-    };
+    const clause = fillIn(form, (part) => parts[part]);
+    return joined(where, own, clause);
   };
   return { param, op, format, precision, zone, inText: typeof form === 'string', add };
 }

@@ -3,8 +3,8 @@ import { TransportError } from '#wire/transport/transport.js';
 import { type Answer, StatusError } from '../calls/answer.js';
 import type { Caller } from '../calls/caller.js';
 import { flawOf, hasMembers, hasMorePages, isEmptyAnswer, readPage } from './envelope.js';
-import { PAGERS } from './index.js';
 import type { FetchedPage, ListingQuery, PageStart } from './pager.js';
+import { PAGERS } from './pagers.js';
 import { pageRequest } from './request.js';
 
 /** What it takes to ask for pages. */

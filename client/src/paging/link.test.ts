@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { link } from './link.js';
+import { PAGERS } from './pagers.js';
 
+const { link } = PAGERS;
 const request = { method: 'GET', url: 'http://a.test/rows?page=1' };
 const next = (value) =>
   link({ answer: { status: 200, headers: { link: value }, body: Buffer.from('[]'), request } })?.href;

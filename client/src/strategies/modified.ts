@@ -1,7 +1,7 @@
 import { cutTime, formatTime, HOUR, PRECISION_MS, type Precision, type Profile, parseTime, precisionOf } from '#shared';
 import { badAnswer, header } from '../calls/answer.js';
 import { parseHttpDate } from '../calls/http-date.js';
-import { type LowerBound, lowerBoundOn } from '../paging/conditions.js';
+import { type LowerBound, lowerBoundOn, withBound } from '../paging/conditions.js';
 import { showsModified } from '../paging/items.js';
 import { keepsCursor } from '../paging/next-marker.js';
 import type { FetchedPage, RequestParams } from '../paging/pager.js';
@@ -36,7 +36,7 @@ export function modifiedFrom(ms: number, params: RequestParams, profile: Profile
   const spell = (time: number): string | number => formatTime(time, format, precision, zone);
   // A local time in the hour that comes twice in autumn may be read as the later one.
   const isAmbiguous = spell(from) === spell(from + HOUR) && precision !== 'day';
-  return filter.add(params, spell(isAmbiguous ? from - HOUR : from));
+  return withBound(params, filter, spell(isAmbiguous ? from - HOUR : from));
 }
 
 /** When each item was written. Empty where the API does not show that. */

@@ -1,5 +1,5 @@
 import { formatCount, type Profile, SyncproofError, stringifyJson } from '#shared';
-import { lowerBoundOn } from '../paging/conditions.js';
+import { lowerBoundOn, withBound } from '../paging/conditions.js';
 import type { ListedPage } from '../paging/fetch.js';
 import { showsModified } from '../paging/items.js';
 import { inOrder, mostStableOrder, pagesByKey, risesByModified } from '../paging/order.js';
@@ -44,7 +44,7 @@ export async function* pagesFrom(
       yield page;
       if (!page.capped && (!page.more || page.depth.rows + context.limit <= window)) continue;
       const last = page.items.at(-1);
-      if (idBound && last) narrowed = idBound.add(modifiedFrom(from, params, profile), last.key);
+      if (idBound && last) narrowed = withBound(modifiedFrom(from, params, profile), idBound, last.key);
       else if (!last && !page.capped) continue;
       else {
         reached = Math.max(reached, newestIn(page, profile));

@@ -22,7 +22,10 @@ export function descendantsOf({ children }: OpenStream): OpenStream[] {
   return children.flatMap((child) => [...descendantsOf(child), child]);
 }
 
-function narrowed(context: StrategyContext, spec: StreamSpec, selection: Selection): StrategyContext {
+export function contextFor(
+  { spec, context }: Pick<OpenStream, 'spec' | 'context'>,
+  selection: Selection,
+): StrategyContext {
   const { idFields, parent, selectors } = spec;
   const { path, paging } = context.profile;
   const chosen = selectors.flatMap(({ name, param }) => (param ? [[param, selection[name]]] : []));
@@ -37,10 +40,6 @@ function narrowed(context: StrategyContext, spec: StreamSpec, selection: Selecti
     ...context,
     profile,
     params: { ...context.params, ...Object.fromEntries(chosen) },
-    forListing: (other) => narrowed(context.forListing(other), spec, selection),
+    forListing: (other) => contextFor({ spec, context: context.forListing(other) }, selection),
   };
-}
-
-export function contextFor({ spec, context }: OpenStream, selection: Selection): StrategyContext {
-  return narrowed(context, spec, selection);
 }
