@@ -4,7 +4,7 @@ import type { ProfileInput } from '../profile/index.js';
 /** One of the listings that a preset offers by name. Its `api` holds the keys that differ from the preset's. */
 interface PresetStream {
   api?: Partial<ProfileInput>;
-  parent?: { stream: string; key?: string; field?: string; param?: string };
+  parent?: { stream: string; key?: string; field?: string; param?: string; nestedAt?: string };
   samples?: Row[];
 }
 

@@ -4,7 +4,6 @@ import type { Id } from '../order.js';
 import { type Api, type ApiChoice, PRESETS, resolveApi } from '../presets/index.js';
 import { type Profile, settled } from '../profile/index.js';
 import { validate } from '../validate.js';
-import { presetStreams } from './presets.js';
 import { type StreamInput, streamSchema, streamsOf } from './schema.js';
 import { type ParentLink, placeholdersIn, type Selector, SOLE_STREAM, type StreamSpec } from './stream.js';
 
@@ -15,7 +14,10 @@ export interface StreamsChoice extends ApiChoice {
   streams?: Record<string, StreamInput> | string[];
 }
 
-type Refuse = (key: string, problem: string) => never;
+/** `place` is the path of the key to blame. */
+function refuse(place: string, problem: string): never {
+  throw new InputError('invalid', `${place}: ${problem}.`);
+}
 
 /** Changes go one level deep, as those to a preset do. A null takes a key away. */
 function layered(...layers: (object | undefined)[]): ApiChoice['api'] {
@@ -29,13 +31,13 @@ function layered(...layers: (object | undefined)[]): ApiChoice['api'] {
   return merged;
 }
 
-function combinations(partitions: StreamInput['partitions'], refuse: Refuse): Record<string, Id>[] {
+function combinations(partitions: StreamInput['partitions'], at: string): Record<string, Id>[] {
   let all: Record<string, Id>[] = [];
   for (const [name, values] of Object.entries(partitions ?? {})) {
-    if (name === 'parent') refuse('partitions', '"parent" is the placeholder for a parent. Choose another name');
-    if (new Set(values.map(String)).size < values.length) refuse(`partitions.${name}`, 'a value is there twice');
+    if (name === 'parent') refuse(`${at}.partitions`, '"parent" is the placeholder for a parent. Choose another name');
+    if (new Set(values.map(String)).size < values.length) refuse(`${at}.partitions.${name}`, 'a value is there twice');
     all = (all.length > 0 ? all : [{}]).flatMap((above) => values.map((value) => ({ ...above, [name]: value })));
-    if (all.length > MAX_PARTITIONS) refuse('partitions', `a stream has at most ${MAX_PARTITIONS} of them`);
+    if (all.length > MAX_PARTITIONS) refuse(`${at}.partitions`, `a stream has at most ${MAX_PARTITIONS} of them`);
   }
   return all;
 }
@@ -45,10 +47,10 @@ function namesAbove({ partitions, parent }: StreamSpec): string[] {
   return parent ? [...namesAbove(parent.stream), parent.stream.name] : Object.keys(partitions[0] ?? {});
 }
 
-function selectorsOf(input: StreamInput, path: string, link: ParentLink | undefined, refuse: Refuse): Selector[] {
+function selectorsOf(input: StreamInput, path: string, link: ParentLink | undefined, at: string): Selector[] {
   const inPath = placeholdersIn(path);
   if (!link) {
-    if (inPath.includes('parent')) refuse('parent', 'the path has {parent}, so say which stream that is');
+    if (inPath.includes('parent')) refuse(`${at}.parent`, 'the path has {parent}, so say which stream that is');
     return Object.keys(input.partitions ?? {}).map((name) =>
       inPath.includes(name) ? { name } : { name, param: name },
     );
@@ -59,10 +61,11 @@ function selectorsOf(input: StreamInput, path: string, link: ParentLink | undefi
   const needed = idFields.map((field) => (field === grandparent?.field ? grandparent.stream.name : field));
   const lacking = needed.find((name) => namesAbove(link.stream).includes(name) && !above.includes(name));
   if (lacking && link.key === profile.fields.id) {
-    refuse('api.path', `ids of ${link.stream.name} repeat, so the path needs {${lacking}} as well as {parent}`);
+    refuse(`${at}.api.path`, `ids of ${link.stream.name} repeat, so the path needs {${lacking}} as well as {parent}`);
   }
   const param = inPath.includes('parent') ? undefined : (input.parent?.param ?? link.field);
-  if (!param && !inPath.includes('parent')) refuse('api.path', 'a child needs {parent} in its path, or parent.param');
+  if (!param && !inPath.includes('parent'))
+    refuse(`${at}.api.path`, 'a child needs {parent} in its path, or parent.param');
   return [...above.map((name) => ({ name })), { name: 'parent', param }];
 }
 
@@ -71,26 +74,22 @@ function resolveStream(
   name: string,
   input: StreamInput,
   link: ParentLink | undefined,
-  origin: string,
+  at: string,
 ): StreamSpec {
-  const refuse: Refuse = (key, problem) => {
-    throw new InputError('invalid', `${origin}.${name}.${key}: ${problem}.`);
-  };
   if (link && input.partitions)
-    refuse('partitions', 'a child is in the partition of its parent, and has none of its own');
-  const partitions = combinations(input.partitions, refuse);
+    refuse(`${at}.partitions`, 'a child is in the partition of its parent, and has none of its own');
+  const partitions = combinations(input.partitions, at);
   const listed = input.id === undefined ? undefined : [input.id].flat();
   const given = [...Object.keys(partitions[0] ?? {}), ...(link ? [link.field, ...namesAbove(link.stream)] : [])];
   const own = listed && listed.length > 1 ? listed.filter((field) => !given.includes(field)) : listed;
-  if (own?.length === 0) refuse('id', 'one of the fields must tell the rows of one listing apart');
+  if (own?.length === 0) refuse(`${at}.id`, 'one of the fields must tell the rows of one listing apart');
   const id = own?.find((field) => field === 'id') ?? own?.at(-1) ?? choice.id;
 
   // A change feed belongs to one listing, so a stream has one only where it says so itself.
   const api = layered({ ...choice.api, changes: undefined }, input.api);
-  const resolve = (more?: object): Api =>
-    resolveApi({ ...choice, api: { ...api, ...more }, id }, `${origin}.${name}.api`);
+  const resolve = (more?: object): Api => resolveApi({ ...choice, api: { ...api, ...more }, id }, `${at}.api`);
   const { path, filters } = resolve().profile;
-  const selectors = selectorsOf(input, path, link, refuse);
+  const selectors = selectorsOf(input, path, link, at);
   // A dialect reads such a parameter as a filter, wherever the API carries its filters.
   const added = selectors
     .filter(({ param }) => param && !filters.some((filter) => filter.param === param))
@@ -117,11 +116,8 @@ function refuseTwins(specs: StreamSpec[], origin: string): void {
     const { path } = profile;
     const route = routeOf(profile);
     const twin = seen.get(route);
-    if (twin)
-      throw new InputError(
-        'invalid',
-        `${origin}.${name}.api.path: ${twin} is at ${path} too. Give each its own path, or tell them apart with api.required.`,
-      );
+    const advice = 'Give each its own path, or tell them apart with api.required';
+    if (twin) refuse(`${origin}.${name}.api.path`, `${twin} is at ${path} too. ${advice}`);
     seen.set(route, name);
   }
 }
@@ -138,11 +134,12 @@ export function resolveStreams({ streams: named, ...choice }: StreamsChoice, ori
   const streams = named ?? (choice.preset && PRESETS[choice.preset]?.defaultStreams);
   if (streams === undefined) return [soleStream(choice)];
   const inputs = new Map(Object.entries(validate(streamsOf(streamSchema), streams, origin)));
-  const offered = presetStreams(choice.preset);
+  const offered = new Map(Object.entries((choice.preset && PRESETS[choice.preset]?.streams) ?? {}));
   const specs = new Map<string, StreamSpec>();
   const resolve = (name: string, below: string[]): StreamSpec => {
     const known = specs.get(name);
     if (known) return known;
+    const at = `${origin}.${name}`;
     const written = inputs.get(name) ?? {};
     const { samples, ...usual } = offered.get(name) ?? {};
     const input = { ...usual, ...written, api: layered(usual.api, written.api) };
@@ -151,19 +148,16 @@ export function resolveStreams({ streams: named, ...choice }: StreamsChoice, ori
       const problem = inputs.has(above)
         ? 'a stream cannot descend from itself'
         : `there is no stream "${above}". The streams are: ${[...inputs.keys()].join(', ')}`;
-      throw new InputError('invalid', `${origin}.${name}.parent.stream: ${problem}.`);
+      refuse(`${at}.parent.stream`, problem);
     }
     if (offered.size > 0 && !offered.has(name) && !written.api) {
       const names = [...offered.keys()].join(', ');
-      throw new InputError(
-        'invalid',
-        `${origin}.${name}: give its api.path, or name one of the preset's streams: ${names}.`,
-      );
+      refuse(at, `give its api.path, or name one of the preset's streams: ${names}`);
     }
     const stream = above === undefined ? undefined : resolve(above, [...below, name]);
     const { key, field, nestedAt } = input.parent ?? {};
     const link = stream && { stream, key: key ?? stream.profile.fields.id, field, nestedAt };
-    const spec = resolveStream(choice, name, input, link, origin);
+    const spec = resolveStream(choice, name, input, link, at);
     specs.set(name, samples ? { ...spec, samples } : spec);
     return specs.get(name) as StreamSpec;
   };
