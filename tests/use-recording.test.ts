@@ -193,7 +193,8 @@ test.each([
 
 test('what cannot work is refused, and leaves nothing behind', async () => {
   await expect(useRecording(file)).rejects.toThrow('does not exist. Record it with SYNCPROOF_MODE=record');
-  await expect(useRecording(file, { allowHosts: ['http://db/'] })).rejects.toThrow('expected a host such as');
+  for (const host of ['http://db/', 'localhost:99999', '[:]'])
+    await expect(useRecording(file, { allowHosts: [host] })).rejects.toThrow('expected a host such as');
   await expect(useRecording(file, { redactValues: [undefined] })).rejects.toThrow('none of them empty or undefined');
   const first = await useRecording(file, { mode: 'record' });
   await fetch(`${api}/a`);

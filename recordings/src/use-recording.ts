@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
 import { InputError, keys, plural, printable, SyncproofError, validate, warn } from '#shared';
+import { hostProblem } from '#wire/intercept/hosts.js';
 import { enterScope, intercept } from './interception/active.js';
 import { confine } from './interception/confine.js';
 import { nextTurn } from './interception/next-turn.js';
@@ -43,7 +44,9 @@ export interface ActiveRecording extends AsyncDisposable {
   discard(): Promise<void>;
 }
 
-const host = z.string().regex(/^(\*\.)?([\w.-]+|\[[\da-f:]+\])(:\d+)?$/i, 'expected a host such as localhost:8123');
+const host = z
+  .string()
+  .refine((it) => !/[/?#]/.test(it) && !hostProblem(it, true), 'expected a host such as localhost:8123');
 const optionsSchema = keys({
   mode: modeSchema.optional(),
   allowHosts: z.array(host).default([]),
