@@ -1,12 +1,22 @@
+import type { RequestListener } from 'node:http';
 import type { Handler } from './handler.js';
-import type { Route } from './http/data-routes.js';
-import { handlerApp } from './http/handler-app.js';
+import { dataRoutes, type Route } from './http/data-routes.js';
 import { type Listener, listen } from './http/listen.js';
+import { answerProblem } from './http/problems.js';
 import { type ProxyPorts, type ProxyRules, startProxy } from './proxy/proxy.js';
 
 export interface ServeOptions extends Omit<Route, 'handler' | 'mount'> {
   /** Default: any free one. */
   port?: number;
+}
+
+/**
+ * One handler and nothing else, so that the client under test cannot reach the control API. With nothing to route,
+ * it spares `check`, `sweep` and `replay` the time that Express takes to load.
+ */
+function handlerApp(route: Route): RequestListener {
+  const routes = dataRoutes(() => route);
+  return (request, response) => routes(request, response, (error: unknown) => answerProblem(error, response));
 }
 
 /** Puts a handler on a loopback port. The wire faults that its replies ask for are real. */

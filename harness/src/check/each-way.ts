@@ -36,10 +36,8 @@ type Placed = Unknown & { path: KeyPath; api: unknown };
 /** With more combinations than this, the unknowns of one kind, such as every filter's op, change together. */
 const MOST_READINGS = 8;
 
-const apisOf = ({ api, streams }: SourceOptions): unknown[] => [
-  api,
-  ...Object.values(streams ?? {}).map((it) => it?.api),
-];
+/** A path without its places in lists, as in `filters.op`. */
+const kindOf = (path: KeyPath): string => path.filter((it) => typeof it === 'string').join('.');
 
 function readAs(options: SourceOptions, reading: Reading): SourceOptions {
   const { api, streams } = options;
@@ -91,31 +89,25 @@ function canMatter({ path, api }: Placed, { source, report }: ScenarioResult): b
 
 /** Every combination of the answers but the first, those with the fewest changes first. */
 function readingsOf(unknowns: Placed[]): Reading[] {
-  const combinations = (keyOf: (it: Placed) => string): Map<string, number>[] => {
-    const firstOfEach = unknowns.filter((it, at) => unknowns.findIndex(({ ask }) => ask === it.ask) === at);
-    return [...groupBy(firstOfEach, keyOf).values()].reduce(
-      (sofar, group) =>
-        Array.from({ length: Math.max(...group.map(({ unknown }) => unknown.length)) }).flatMap((_, index) =>
-          sofar.map(
-            (it) =>
-              new Map([...it, ...group.flatMap(({ ask }): [string, number][] => (index > 0 ? [[ask, index]] : []))]),
-          ),
-        ),
-      [new Map<string, number>()],
-    );
-  };
-  const count = [...new Map(unknowns.map(({ ask, unknown }) => [ask, unknown.length])).values()].reduce(
-    (a, b) => a * b,
-    1,
-  );
-  const all = combinations(({ ask, path }) =>
-    count > MOST_READINGS ? String(path.filter((it) => typeof it === 'string')) : ask,
-  );
+  const sizes = new Map(unknowns.map(({ ask, unknown }) => [ask, unknown.length]));
+  const count = [...sizes.values()].reduce((a, b) => a * b, 1);
+  const firstOfEach = unknowns.filter((it, at) => unknowns.findIndex(({ ask }) => ask === it.ask) === at);
+  const groups = groupBy(firstOfEach, ({ ask, path }) => (count > MOST_READINGS ? kindOf(path) : ask));
+  let all: Reading[] = [new Map()];
+  for (const group of groups.values()) {
+    const sofar = all;
+    for (let index = 1; group.some(({ unknown }) => index < unknown.length); index++) {
+      const changes = group.map(({ ask }) => [ask, index] as const);
+      all = [...all, ...sofar.map((it) => new Map([...it, ...changes]))];
+    }
+  }
   return all.slice(1).sort((a, b) => a.size - b.size);
 }
 
-const unknownsOf = (options: SourceOptions): Placed[] =>
-  apisOf(options).flatMap((api) => unknownsIn(api).map((it) => ({ ...it, api })));
+function unknownsOf({ api, streams }: SourceOptions): Placed[] {
+  const apis = [api, ...Object.values(streams ?? {}).map((it) => it?.api)];
+  return apis.flatMap((api) => unknownsIn(api).map((it) => ({ ...it, api })));
+}
 
 /** The options with each combination of answers but the likeliest. */
 export const otherReadings = (options: SourceOptions): SourceOptions[] =>
@@ -163,7 +155,7 @@ function describeAnswers(asks: string[], reading: Reading, unknowns: Placed[]): 
     .filter(({ ask }) => asks.includes(ask))
     .map(
       ({ path, unknown, ask }) =>
-        `${path.filter((it) => typeof it === 'string').join('.')}: ${stringifyJson(unknown[Math.min(reading.get(ask) ?? 0, unknown.length - 1)])}`,
+        `${kindOf(path)}: ${stringifyJson(unknown[Math.min(reading.get(ask) ?? 0, unknown.length - 1)])}`,
     );
   return [...new Set(values)].join(', ');
 }

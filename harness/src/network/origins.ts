@@ -1,6 +1,5 @@
 import type { Exchange } from '#recordings/messages/exchange.js';
-import type { NetworkFlags } from '#wire/intercept/hosts.js';
-import { originsOf } from '#wire/intercept/hosts.js';
+import { type NetworkFlags, originsOf } from '#wire/intercept/hosts.js';
 
 const PREFIX = /^\/_origin\/(https?)\/([^/?]+)(.*)$/s;
 

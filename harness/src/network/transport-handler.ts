@@ -42,7 +42,7 @@ export function replyOf(answer: TransportResponse, { method, base }: ApiRequest,
 function onwardOrigin({ status, headers }: TransportResponse): string | undefined {
   const next = /<([^<>]*)>[^<]*rel="?next/.exec(String(headers.link))?.[1];
   const url = String(status >= 300 && status < 400 ? headers.location : next);
-  return URL.canParse(url) ? new URL(url).origin : undefined;
+  return URL.parse(url)?.origin;
 }
 
 function refusalOf(error: SyncproofError): Refusal {

@@ -1,13 +1,12 @@
 import { type Declared, getPath, isRow, type Json, objectIn, type Row } from '#shared';
 import { CursorDedup } from './cursor-dedup.js';
 import { Destination, type StoredRecord, type StoredStream } from './destination.js';
-import type { Store } from './store.js';
 import { brokenRow, show } from './text/rows.js';
 
 const STDOUT = "The source's stdout";
 
 const textOf = (value: Json | undefined): string | undefined => (typeof value === 'string' && value) || undefined;
-const listOf = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
+export const listOf = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
 
 const joined = (path: Json): string =>
   [path]
@@ -62,21 +61,10 @@ export class AirbyteDestination extends Destination {
     }
   }
 
-  override open(chosen: string | undefined): Store {
-    const store = super.open(chosen);
-    const tables = store.tables.map((table) => ({
-      ...table,
-      read: async () => ({ ...(await table.read()), declared: this.#declared(this.stream(table.name, table.schema)) }),
-    }));
-    return { ...store, tables };
-  }
-
   /** A destination makes a column of each field that the schema declares, and drops the others with no sign. */
-  #declared(stream: StoredStream): Declared {
-    const [columns, { cursor, outranked } = { cursor: undefined, outranked: [] }] = [
-      this.#columns.get(stream),
-      this.#deduped.get(stream),
-    ];
+  protected override declared(stream: StoredStream): Declared {
+    const columns = this.#columns.get(stream);
+    const { cursor, outranked = [] } = this.#deduped.get(stream) ?? {};
     const sent = columns ? new Set(stream.records.flatMap(({ row }) => Object.keys(row))) : [];
     const undeclared = [...sent].filter((field) => !columns?.has(field) && !field.startsWith('_ab_'));
     return { cursor, outranked: [...outranked], undeclared };

@@ -8,18 +8,14 @@ export class Capture {
 
   constructor(private readonly name: string) {}
 
-  get overflowed(): boolean {
-    return this.#bytes > MAX_OUTPUT_BYTES;
-  }
-
   get excess(): InputError | undefined {
-    if (!this.overflowed) return undefined;
+    if (this.#bytes <= MAX_OUTPUT_BYTES) return undefined;
     return new InputError('too-large', `${this.name} is over the limit of ${MAX_OUTPUT_BYTES / MIB} MiB.`);
   }
 
   add(chunk: Buffer): void {
     this.#bytes += chunk.length;
-    if (this.overflowed) this.#chunks = [];
+    if (this.#bytes > MAX_OUTPUT_BYTES) this.#chunks = [];
     else this.#chunks.push(chunk);
   }
 

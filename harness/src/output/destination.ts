@@ -1,4 +1,4 @@
-import { formatCount, InputError, type Json, objectIn, type Row } from '#shared';
+import { type Declared, formatCount, InputError, type Json, objectIn, type Row } from '#shared';
 import { Capture } from './capture.js';
 import type { Protocol } from './location.js';
 import type { Store, StoredTable } from './store.js';
@@ -64,6 +64,11 @@ export abstract class Destination {
   /** Stores one attempt's messages. `start` is what a message calls that attempt. */
   protected abstract receive(bytes: Buffer, start: string, succeeded: boolean): Promise<void>;
 
+  /** What the connector has told of a stream, and what came of that. */
+  protected declared({ isSchemaless }: StoredStream): Declared {
+    return { isSchemaless };
+  }
+
   /** Why the connector must be stopped, as one that prints without end. `sentBytes` is all that its API has sent it. */
   excess(sentBytes: number): InputError | undefined {
     const allowed = FREE_LINES + Math.ceil(sentBytes / BYTES_A_LINE);
@@ -102,7 +107,8 @@ export abstract class Destination {
   open(chosen: string | undefined): Store {
     if (this.#problem) throw this.#problem;
     const { origin, tombstone } = this;
-    const tables = [...this.streams.values()].map(({ name, schema, keys, records, isSchemaless }): StoredTable => {
+    const tables = [...this.streams.values()].map((stream): StoredTable => {
+      const { name, schema, keys, records } = stream;
       const placeOf = (index: number): string => records[index]?.place() ?? '';
       const rows = records.map(({ row }) => row);
       const marked = rows.some((row) => tombstone in row) ? tombstone : undefined;
@@ -113,7 +119,7 @@ export abstract class Destination {
         keys,
         kind: 'log',
         tombstone: marked,
-        declared: { isSchemaless },
+        declared: this.declared(stream),
       });
       return { name, schema, hidden: records.length === 0, read };
     });

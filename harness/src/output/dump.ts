@@ -38,7 +38,7 @@ export async function openDump(argv: string[], expand: (text: string) => string,
   const deadline = setTimeout(() => stop.abort(), DUMP_SECONDS * 1000);
   const onStdout = (chunk: Buffer): void => {
     capture.add(chunk);
-    if (capture.overflowed) stop.abort();
+    if (capture.excess) stop.abort();
   };
   const { code, signal, stderrTail } = await run(argv, { onStdout, signal: stop.signal }).finally(() =>
     clearTimeout(deadline),

@@ -1,6 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fileError, formatCount, InputError } from '#shared';
+import { isAnyFormat, type PathLocation } from './location.js';
 import { listNames } from './text/rows.js';
 
 const MAX_FILES = 10_000;
@@ -63,13 +64,14 @@ export async function searchFolder(base: string): Promise<Found> {
   return { base, pattern: '**/*', files: await search(base, '**/*') };
 }
 
-/** Finds what a path names: one file, or with `asFolder` all below it, or the matches of `*`, `**` and `{stream}`. */
+/** Finds what a path names: one file, all below a folder, or the matches of `*`, `**` and `{stream}`. */
 export async function findFiles(
-  path: string,
+  location: PathLocation,
   expand: (text: string) => string,
-  asFolder: boolean,
   pathOf = (base: string): string => base,
 ): Promise<Found> {
+  const { path } = location;
+  const asFolder = isAnyFormat(location);
   const [, fixed = path, wild] = /^(.*?)([^/\\]*(?:\*|\{stream\}).*)$/s.exec(path) ?? [];
   const base = resolve(pathOf(expand(fixed)));
   if (wild === undefined) {

@@ -6,7 +6,7 @@ import { withDltConventions } from './dlt.js';
 import { openDump, type RunCommand } from './dump.js';
 import { openFiles } from './file-set.js';
 import { findFiles } from './find-files.js';
-import { isPlainFile, type Location, locate } from './location.js';
+import { isPlainFile, isUsersPath, type Location, locate } from './location.js';
 import { emptyStore, type Store } from './store.js';
 import { type OutputSettings, type StreamRows, type StreamSpec, streamRows } from './streams.js';
 import { listNames } from './text/rows.js';
@@ -77,18 +77,13 @@ export const locationsOf = (choice: OutputChoice): Location[] => partsOf(choice)
 
 /** Whether scenarios or trials would meet in the same output, and so must run one at a time. */
 export function sharesState(output: OutputSettings, streams?: StreamSpec[]): boolean {
-  return locationsOf({ output, streams }).some((location) =>
-    'path' in location ? !/\{(dir|id)\}/.test(location.path) : location.type === 'dump',
-  );
+  return locationsOf({ output, streams }).some((at) => isUsersPath(at) || at.type === 'dump');
 }
-
-const filesAt = (location: Location & { path: string }, { expand, pathOf }: OutputContext) =>
-  findFiles(location.path, expand, location.type === 'files' && location.format === undefined, pathOf);
 
 async function openStore({ location, shared }: Part, context: OutputContext): Promise<Store> {
   if (location.type === 'dump') return openDump(location.argv, context.expand, context.run);
   if (location.type === 'messages') return context.destination?.open(location.table) ?? emptyStore('Nothing has run.');
-  const found = await filesAt(location, context);
+  const found = await findFiles(location, context.expand, context.pathOf);
   if (location.type === 'database') return withDltConventions(await openDatabase(found));
   return withDltConventions(await openFiles(found, { ...location, split: shared || location.table !== undefined }));
 }

@@ -15,6 +15,8 @@ export type Location =
   | { type: 'messages'; protocol: Protocol; table?: string }
   | { type: 'dump'; argv: string[]; table?: undefined };
 
+export type PathLocation = Extract<Location, { path: string }>;
+
 const BY_EXTENSION: Record<string, FileFormat | DatabaseFormat> = {
   '.jsonl': 'jsonl',
   '.ndjson': 'jsonl',
@@ -78,12 +80,12 @@ export function locate(from = '{dir}/records.jsonl'): Location {
 }
 
 /** Whether the location is one file, and no database. */
-export function isPlainFile(location: Location): location is Location & { path: string } {
+export function isPlainFile(location: Location): location is PathLocation {
   return location.type === 'files' && location.format !== undefined && !/\*|\{stream\}/.test(location.path);
 }
 
 /** Whether the location is one file that gets longer as rows are stored: a plain file, or a SQLite database. */
-export function isGrowingFile(location: Location): location is Location & { path: string } {
+export function isGrowingFile(location: Location): location is PathLocation {
   if (location.type !== 'database') return isPlainFile(location);
   return formatOf(location.path) === 'sqlite' && !/\*|\{stream\}/.test(location.path);
 }
@@ -92,3 +94,10 @@ export function isGrowingFile(location: Location): location is Location & { path
 export function isFileSet(location: Location): location is Location & { type: 'files' } {
   return location.type === 'files' && location.format !== 'parquet' && !isPlainFile(location);
 }
+
+/** Whether the location is a folder or a glob in which each file's own extension decides. */
+export const isAnyFormat = (location: Location): boolean => location.type === 'files' && location.format === undefined;
+
+/** Whether all scenarios or trials know the location by the same path. */
+export const isUsersPath = (location: Location): location is PathLocation =>
+  'path' in location && !/\{(dir|id)\}/.test(location.path);

@@ -1,5 +1,5 @@
 import { getPath, InputError, type Json, type Row } from '#shared';
-import { AirbyteDestination, airbyteMessages, configIn, errorIn } from '../output/airbyte.js';
+import { AirbyteDestination, airbyteMessages, configIn, errorIn, listOf } from '../output/airbyte.js';
 import { ending } from './command.js';
 import { EMPTY_CONFIG, type Plan, type Protocol, selected, streamsOf } from './protocol.js';
 import { hasFlag, isFlag } from './words.js';
@@ -33,12 +33,9 @@ function plan(argv: string[], catalog?: Json): Plan {
 
 /** Incremental where the stream can be, as a careful user of the platform would set it up. */
 function configured(stream: Row): Row {
-  const listed = (name: string): Json[] => (Array.isArray(stream[name]) ? stream[name] : []);
-  const [cursor, key, modes] = [
-    listed('default_cursor_field'),
-    listed('source_defined_primary_key'),
-    listed('supported_sync_modes'),
-  ];
+  const cursor = listOf(stream.default_cursor_field);
+  const key = listOf(stream.source_defined_primary_key);
+  const modes = listOf(stream.supported_sync_modes);
   const hasCursor = cursor.length > 0 || stream.source_defined_cursor === true || !modes.includes('full_refresh');
   const isIncremental = modes.includes('incremental') && hasCursor;
   return {
@@ -64,12 +61,8 @@ export const airbyte: Protocol = {
   async discover(argv, ask, select) {
     const answer = await ask(withVerb(withoutState(argv), 'discover'));
     const messages = airbyteMessages(answer.stdout).map(({ message }) => message);
-    const streams = streamsOf(
-      getPath(
-        messages.findLast(({ type }) => type === 'CATALOG'),
-        'catalog',
-      ),
-    );
+    const announced = messages.findLast(({ type }) => type === 'CATALOG');
+    const streams = streamsOf(getPath(announced, 'catalog'));
     if (answer.code !== 0 || streams.length === 0) {
       const how = answer.code === 0 ? 'printed no CATALOG with a stream' : ending(answer);
       const said = [...new Set(messages.flatMap(errorIn)), answer.stderrTail].join('\n');

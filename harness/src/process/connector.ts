@@ -9,7 +9,7 @@ import type { Ask, Plan, Protocol, Selection } from './protocol.js';
 import { singer } from './singer.js';
 import { openWorkspace } from './workspace.js';
 
-export type { Attempt, ClientSettings, Instance, Place, Target } from './instance.js';
+export type { ClientSettings, Instance, Target } from './instance.js';
 
 const DISCOVERY_TIMEOUT_MS = 10 * 60_000;
 
@@ -46,11 +46,6 @@ export class Connector {
 
   get needsDiscovery(): boolean {
     return this.#needsDiscovery;
-  }
-
-  /** A tap or a source stores nothing itself. */
-  get printsRows(): boolean {
-    return this.#protocol !== undefined;
   }
 
   /** Those of a catalog that syncproof has made. `open` can select some of them. */
@@ -104,7 +99,7 @@ export class Connector {
       await instance.prepare();
       return instance;
     } catch (error) {
-      await instance.discard();
+      instance.discard();
       throw error;
     }
   }

@@ -3,14 +3,7 @@ import { resolve } from 'node:path';
 import { InputError, type Json, MIB, parseJson, readText, stringifyJson, writeText } from '#shared';
 import type { Destination } from '../output/destination.js';
 import { findFiles } from '../output/find-files.js';
-import {
-  locationsOf,
-  type Output,
-  type OutputChoice,
-  openOutput,
-  type StreamRows,
-  type StreamSpec,
-} from '../output/index.js';
+import { locationsOf, type OutputChoice, type OutputContext, openOutput, type StreamRows } from '../output/index.js';
 import { formatOf, isFileSet, isGrowingFile } from '../output/location.js';
 import { writeClientFiles } from './client-files.js';
 import { type CommandOptions, type CommandResult, ending, runCommand } from './command.js';
@@ -64,11 +57,6 @@ export interface AttemptOptions extends Omit<CommandOptions, 'onStdout' | 'onStd
   sentBytes?(): number;
 }
 
-export interface Attempt extends CommandResult {
-  /** Completes "The client …", as in "exited 1". */
-  ended: string;
-}
-
 /** A client in one folder. Its state and its output last from one attempt to the next. */
 export class Instance {
   readonly #config = new PrivateConfig();
@@ -98,9 +86,9 @@ export class Instance {
     const { expand } = this.context();
     const sets = locationsOf(this.settings).filter(isFileSet);
     const found = await Promise.all(
-      sets.map(async ({ path, format }) => {
-        const { files } = await findFiles(path, expand, format === undefined, (it) => this.#outputPath(it));
-        return files.filter(({ below }) => !/\d|(^|\/)_|\.parquet$/.test(below) && (format ?? formatOf(below)));
+      sets.map(async (at) => {
+        const { files } = await findFiles(at, expand, (it) => this.#outputPath(it));
+        return files.filter(({ below }) => !/\d|(^|\/)_|\.parquet$/.test(below) && (at.format ?? formatOf(below)));
       }),
     );
     return found.flat().map(({ path }) => path);
@@ -129,7 +117,7 @@ export class Instance {
   }
 
   /** One start of the client. Aborting `signal` kills it at once. */
-  async attempt({ onExit, sentBytes, ...options }: AttemptOptions = {}): Promise<Attempt> {
+  async attempt({ onExit, sentBytes, ...options }: AttemptOptions = {}): Promise<CommandResult> {
     const destination = this.#destination;
     const { log } = this.place;
     const { stateFile } = this.context();
@@ -160,7 +148,7 @@ export class Instance {
     if (destination?.state !== before) await writeText(stateFile, `${stringifyJson(destination?.state)}\n`);
     await this.saveConfig(argv, destination?.config);
     const stderrTail = [result.stderrTail, ...(destination?.errors ?? [])].join('\n').trim();
-    return { ...result, stderrTail, ended: ending(result) };
+    return { ...result, stderrTail };
   }
 
   /** Until the attempt ends, tells of each state that a connector prints, or each file that another client writes. */
@@ -190,8 +178,14 @@ export class Instance {
   }
 
   /** `streams` take the place of those in the settings. */
-  read(streams?: StreamSpec[]): Promise<Map<string, StreamRows>> {
-    return this.#output(streams).read();
+  read(streams = this.settings.streams): Promise<Map<string, StreamRows>> {
+    const context: OutputContext = {
+      expand: this.context().expand,
+      pathOf: (path) => this.#outputPath(path),
+      run: (argv, options) => runCommand(argv, this.context(), options),
+      destination: this.#destination,
+    };
+    return openOutput({ ...this.settings, streams }, context).read();
   }
 
   /** Runs `teardown`. The folder is its opener's to remove. */
@@ -200,8 +194,8 @@ export class Instance {
   }
 
   /** Gives up an instance whose `setup` did not get through, and so needs no `teardown`. */
-  async discard(): Promise<void> {
-    await this.#config.remove();
+  discard(): void {
+    this.#config.remove();
     this.place.view?.close(this.#endings);
   }
 
@@ -212,18 +206,6 @@ export class Instance {
 
   #withFiles(argv: string[]): string[] {
     return this.#config.apply(argv).map((word) => (word === EMPTY_CONFIG ? this.#beside('config') : word));
-  }
-
-  #output(streams = this.settings.streams): Output {
-    return openOutput(
-      { ...this.settings, streams },
-      {
-        expand: this.context().expand,
-        pathOf: (path) => this.#outputPath(path),
-        run: (argv, options) => runCommand(argv, this.context(), options),
-        destination: this.#destination,
-      },
-    );
   }
 
   /** The client's folder starts empty, so what the platform hands over lies beside it. */

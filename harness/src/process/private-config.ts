@@ -1,10 +1,9 @@
-import { mkdir, mkdtemp, readFile, rm, stat, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { mkdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { basename, join, resolve, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { fileError, isRow, type Json, MIB, objectIn, type Row, stringifyJson, writeText } from '#shared';
 import type { CommandContext } from './context.js';
-import { endWithUs } from './watcher.js';
+import { type TemporaryFolder, temporaryFolder } from './temporary.js';
 import { valuesOf, withValues } from './words.js';
 
 const FLAGS = ['--config', '-c'];
@@ -37,8 +36,7 @@ interface Copy {
  */
 export class PrivateConfig {
   readonly #copies = new Map<string, Copy>();
-  #folder: string | undefined;
-  #forget: (() => void) | undefined;
+  #temporary: TemporaryFolder | undefined;
 
   async copy(argv: string[], context: CommandContext): Promise<void> {
     for (const value of valuesOf(argv, FLAGS)) {
@@ -69,16 +67,15 @@ export class PrivateConfig {
     }
   }
 
-  async remove(): Promise<void> {
-    if (this.#folder) await rm(this.#folder, { recursive: true, force: true }).then(this.#forget);
+  remove(): void {
+    this.#temporary?.remove();
   }
 
   /** The copy holds credentials, so it lies outside the folders that `--keep` keeps. */
   async #write(original: string, text: string): Promise<string> {
+    this.#temporary ??= temporaryFolder('config');
+    const folder = join(this.#temporary.folder, String(this.#copies.size));
     try {
-      this.#folder ??= await mkdtemp(join(tmpdir(), 'syncproof-config-'));
-      this.#forget ??= endWithUs({ folder: this.#folder });
-      const folder = join(this.#folder, String(this.#copies.size));
       await mkdir(folder);
       await writeFile(join(folder, basename(original)), text, { mode: 0o600 });
       return join(folder, basename(original));

@@ -43,10 +43,9 @@ export interface Protocol {
 /** Stands in a command for a file that holds `{}`. */
 export const EMPTY_CONFIG = '{empty-config}';
 
-export const streamsOf = (catalog: Json | undefined): Row[] => {
-  const streams = getPath(catalog, 'streams');
-  return Array.isArray(streams) ? streams.filter(isRow) : [];
-};
+export const rowsIn = (value: Json | undefined): Row[] => (Array.isArray(value) ? value.filter(isRow) : []);
+
+export const streamsOf = (catalog: Json | undefined): Row[] => rowsIn(getPath(catalog, 'streams'));
 
 /** The entries of a catalog that `--stream` names, else those whose rows are read, else all. */
 export function selected(streams: Row[], namesOf: (stream: Row) => unknown[], { named, read }: Selection): Row[] {

@@ -1,13 +1,12 @@
 import { clip, getPath, isRow, type Json, objectIn, type Row } from '#shared';
 import { SingerTarget } from '../output/singer.js';
 import { ending } from './command.js';
-import { type Plan, type Protocol, selected, streamsOf } from './protocol.js';
+import { type Plan, type Protocol, rowsIn, selected, streamsOf } from './protocol.js';
 import { isFlag } from './words.js';
 
 const CONFIG = ['--config', '-c'];
 const STATE_OR_CATALOG = ['--state', '-s', '--catalog', '--properties', '-p'];
 
-const rowsIn = (value: Json | undefined): Row[] => (Array.isArray(value) ? value.filter(isRow) : []);
 const isRoot = ({ breadcrumb }: Row): boolean => Array.isArray(breadcrumb) && breadcrumb.length === 0;
 
 /** Some taps print a line or two before their catalog. */

@@ -70,6 +70,11 @@ export interface Harness {
   hookUp(log?: string): string | undefined;
   /** The streams that the client can be told to sync apart, as a tap or a source can. */
   streams?(): string[];
+  /**
+   * A harness that starts the same client sooner. It is undefined until an attempt has shown that there may be one, and
+   * resolves to undefined where there is none after all.
+   */
+  warmed?(): Promise<Harness | undefined> | undefined;
   /** Serves the handler, and sets a client up against it. */
   open(setup: Setup): Promise<Client>;
 }

@@ -1,7 +1,5 @@
 import { messageOf } from '#shared';
-import type { Handler } from '#wire/handler.js';
-import type { Listener } from '#wire/http/listen.js';
-import type { ServeOptions } from '#wire/serve.js';
+import type { serveHandler } from '#wire/serve.js';
 import type { Harness, Outcome, Setup, Tables } from './client.js';
 
 /** A client that runs in this process. */
@@ -12,7 +10,7 @@ export interface FunctionClient {
 }
 
 /** Gives a handler a URL, as `serveHandler` does with a loopback port. */
-export type Serve = (handler: Handler, options?: ServeOptions) => Promise<Listener>;
+export type Serve = typeof serveHandler;
 
 const STOPPED: Outcome = { complete: false, ended: 'was stopped', log: '' };
 

@@ -1,6 +1,5 @@
 import { randomBytes } from 'node:crypto';
 import { join, resolve } from 'node:path';
-import { redactor } from '#recordings/redaction/redactor.js';
 import { SyncproofError, writeText } from '#shared';
 import type { Handler, Reply } from '#wire/handler.js';
 import { type Network, type NetworkOptions, openNetwork, type Served } from '../network/network.js';
@@ -8,7 +7,7 @@ import { hearingTokens } from '../network/tokens.js';
 import { locationsOf } from '../output/index.js';
 import { isFileSet, isGrowingFile, isPlainFile } from '../output/location.js';
 import { blockFile } from '../process/block-output.js';
-import type { CommandOptions, Starter } from '../process/command.js';
+import { type CommandOptions, ending, type Starter } from '../process/command.js';
 import { type ClientSettings, Connector, type Instance, type Target } from '../process/connector.js';
 import { usersOutputs } from '../process/empty-output.js';
 import { PrivateFiles } from '../process/files/private-files.js';
@@ -18,8 +17,7 @@ import { hasOnlyLoopback, refuseUnconfined, unconfinedError } from '../process/p
 import { WarmPython } from '../process/warm.js';
 import { type Folders, openWorkspace } from '../process/workspace.js';
 import type { Client, Harness, Setup } from './client.js';
-import { learnClient, RequestSampler } from './secrets.js';
-import type { Warmable } from './warm-start.js';
+import { learnClient, RequestSampler, redact } from './secrets.js';
 
 /** How the user's command is run, in every scenario or trial. */
 export interface CommandSettings extends Folders, Pick<CommandOptions, 'inherit' | 'interactive'> {
@@ -42,7 +40,7 @@ export interface ProcessClient extends Client {
 }
 
 /** Runs the user's command as a process, each time with a folder and a port of its own. */
-export class ProcessHarness implements Warmable {
+export class ProcessHarness implements Harness {
   readonly connector: Connector;
   readonly supports: Harness['supports'];
   /** A table named with `{id}` may outlive a command, so the next one must name its own differently. */
@@ -155,7 +153,7 @@ export class ProcessHarness implements Warmable {
       };
       const close = async (): Promise<void> => {
         await instance.close();
-        if (log && setup.journal) await writeText(join(root, 'journal.jsonl'), redactor.text(setup.journal()));
+        if (log && setup.journal) await writeText(join(root, 'journal.jsonl'), redact(setup.journal()));
       };
       return {
         instance,
@@ -163,7 +161,7 @@ export class ProcessHarness implements Warmable {
         async attempt(stop, label) {
           log?.(`--- ${label}\n`);
           if (setup.fillsDisk) inSets = await instance.namedFilesInSets();
-          const ending = await instance.attempt({
+          const result = await instance.attempt({
             signal: stop,
             onStart: (it) => {
               group = it;
@@ -174,9 +172,9 @@ export class ProcessHarness implements Warmable {
             starter,
             sentBytes: () => sent,
           });
-          log?.(`--- ${ending.ended}\n`);
+          log?.(`--- ${ending(result)}\n`);
           for (const tool of unheld()) throw unconfinedError(tool);
-          return { complete: ending.code === 0, ended: ending.ended, log: redactor.text(ending.stderrTail) };
+          return { complete: result.code === 0, ended: ending(result), log: redact(result.stderrTail) };
         },
         read: () => instance.read(),
         hurry: (it) => hurry.set(it),
@@ -239,7 +237,7 @@ export async function withCommand<T>(
     return await use(new ProcessHarness(settings, network, files, python));
   } catch (error) {
     // It may quote what the client, a hook or a dump command printed.
-    if (error instanceof SyncproofError) error.message = redactor.text(error.message);
+    if (error instanceof SyncproofError) error.message = redact(error.message);
     throw error;
   } finally {
     await Promise.all([python?.close(), files?.close(), network?.close()]);

@@ -1,4 +1,4 @@
-// Tells the redactor what a client is given, and what it sends.
+// A client's secrets: the redactor is told what it is given and what it sends, and takes them out of text.
 import type { Exchange } from '#recordings/messages/exchange.js';
 import { redactor } from '#recordings/redaction/redactor.js';
 import { stringifyJson, toBuffer } from '#shared';
@@ -6,6 +6,8 @@ import type { Handler } from '#wire/handler.js';
 import type { ClientSettings } from '../process/connector.js';
 
 const MOST_SAMPLES = 1000;
+
+export const redact = (text: string): string => redactor.text(text);
 
 export function learnClient({ command, env, files, setup = [], teardown = [], output }: ClientSettings): void {
   const settings = [...Object.values(files ?? {}), output ?? ''].map((it) =>

@@ -1,20 +1,12 @@
 import type { Harness } from './client.js';
 
-export interface Warmable extends Harness {
-  /**
-   * A harness that starts the same client sooner. It is undefined until an attempt has shown that there may be one, and
-   * resolves to undefined where there is none after all.
-   */
-  warmed?(): Promise<Harness | undefined> | undefined;
-}
-
 /** Runs cases on warm starts of the client where it can. No finding rests on one. */
 export class WarmStart {
   private warm: Promise<Harness | undefined> | undefined;
 
   /** `holdsTheRows` makes a fault-free attempt, and says whether it ends with the rows of a cold one. */
   constructor(
-    private readonly cold: Warmable,
+    private readonly cold: Harness,
     private readonly holdsTheRows: (warm: Harness) => Promise<boolean>,
   ) {}
 

@@ -14,8 +14,9 @@ async function retry(first: Judged, judge: Judge): Promise<Judged> {
     again = await judge.judge(first.trial);
   }
   if (again.outcome !== 'pass' || first.differences.length === 0) return again;
-  const advice = 'If trials share a file outside {dir}, move it there or give --jobs 1.';
-  return inconclusive(again, 'Its rows were wrong beside other trials, but not when it ran alone.', advice);
+  const reason = 'Its rows were wrong beside other trials, but not when it ran alone.';
+  const settle = 'If trials share a file outside {dir}, move it there or give --jobs 1.';
+  return inconclusive(again, { reason, settle });
 }
 
 /** Runs doubtful trials again, one at a time. If the first of a sort ends as it did before, it speaks for the rest. */

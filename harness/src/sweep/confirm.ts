@@ -6,7 +6,7 @@ import { inconclusive, Judge, type Judged } from './judge.js';
 import { findTrial } from './plan.js';
 import type { Difference } from './rows/baseline.js';
 import type { Setting } from './setting.js';
-import { stepsOf } from './steps.js';
+import { isAnswered, stepsOf } from './steps.js';
 
 /** With no fresh answers to be had, rows that are new or changed show that the recording spans a change. */
 function fromRecording(result: Judged): Judged {
@@ -14,9 +14,8 @@ function fromRecording(result: Judged): Judged {
     ({ kind, isError, rows }) => isError && kind !== 'missing' && !rows.every(({ emptied }) => emptied),
   );
   const reason = 'The recording answered a recovery with other rows than the reference, so the API may have changed.';
-  return changed
-    ? inconclusive(result, reason, 'Sweep against the real API, or record again while it is quiet.')
-    : result;
+  const settle = 'Sweep against the real API, or record again while it is quiet.';
+  return changed ? inconclusive(result, { reason, settle }) : result;
 }
 
 /** The errors that both tries have, in rows that the API left alone. */
@@ -32,15 +31,13 @@ function lasting(first: Judged, second: Judged, moved: Difference[]): Judged['di
 
 /** Repeats the trials on fresh answers, between two live fault-free attempts that show what changed meanwhile. */
 async function repeatLive(setting: Setting, old: Reference, suspects: Judged[]): Promise<Judged[]> {
-  const { timeoutMs, read, run: runs } = old;
   const live = (upstream: Upstream): ReturnType<typeof runFaultFree> =>
-    runFaultFree(setting, upstream, 'first', { timeoutMs, read, runs });
+    runFaultFree(setting, 'first', { ...old, upstream });
   const unconfirmed = (result: Judged, why: string): Judged =>
-    inconclusive(
-      result,
-      `Its recovery got answers that the reference never had, and ${why}.`,
-      'Sweep again while the API is quiet.',
-    );
+    inconclusive(result, {
+      reason: `Its recovery got answers that the reference never had, and ${why}.`,
+      settle: 'Sweep again while the API is quiet.',
+    });
   const notLive = (): Judged[] => suspects.map((it) => unconfirmed(it, 'a fresh fault-free attempt failed'));
 
   const upstream = old.upstream.afresh() as Upstream;
@@ -48,10 +45,10 @@ async function repeatLive(setting: Setting, old: Reference, suspects: Judged[]):
   if (!before.outcome.complete) return notLive();
   const baseline = old.baseline.renewed(before.output);
   const answered = [...new Set([start, before])].map(({ served, endedAt }) => ({
-    served: served.filter(({ reply }) => reply.status < 400 && !reply.delivery),
+    served: served.filter(isAnswered),
     endedAt,
   }));
-  const steps = stepsOf(answered, upstream).filter((step) => step.run === runs);
+  const steps = stepsOf(answered).filter((step) => step.run === old.run);
   const judge = new Judge(setting, { ...old, upstream, baseline, steps });
   const run = async (first: Judged): Promise<Judged> => {
     const found = findTrial(first.trial.id, steps);

@@ -6,7 +6,7 @@ import { groupBy, isId, type Row } from '#shared';
 import { doubtOfHeld } from '../network/gate.js';
 import type { Tables } from '../run/client.js';
 import type { Upstream } from './answers/upstream.js';
-import { pathOf, type Step } from './steps.js';
+import { isAnswered, pathOf, type Step } from './steps.js';
 
 export interface StepDoubt extends Doubt {
   step: Step;
@@ -18,7 +18,6 @@ const ON_WRITE = 'If no row depends on it, use --accept.';
 
 const LIMIT = /(limit|per_?page|page.?size|max_?results|top|count|first|size)\]?$/i;
 
-const isAnswered = ({ reply }: Step): boolean => reply.status < 400 && !reply.delivery;
 const nameOf = ({ request }: Step): string => `${request.method} ${request.url}`;
 
 function isLastPage({ reply }: Step): boolean {

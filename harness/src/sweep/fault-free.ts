@@ -53,20 +53,20 @@ export interface FaultFree {
   endedAt: number;
 }
 
-interface FaultFreeOptions extends Partial<Pick<Reference, 'timeoutMs' | 'read' | 'select'>> {
+/** A reference serves as these, to have its own run made again. */
+interface FaultFreeOptions extends Partial<Pick<Reference, 'timeoutMs' | 'read' | 'select' | 'run'>> {
+  upstream: Upstream;
   live?: boolean;
-  runs?: number;
 }
 
 /**
- * Starts the client in an empty folder. With `runs: 2` it then starts it again on what it has left, if it completed.
+ * Starts the client in an empty folder. With `run: 2` it then starts it again on what it has left, if it completed.
  * `last` is the same as `first` where there was one run.
  */
 export async function runFaultFree(
   setting: Setting,
-  upstream: Upstream,
   kind: SessionKind,
-  { timeoutMs = Infinity, live = false, runs = 1, read = readPlainly, select }: FaultFreeOptions,
+  { upstream, timeoutMs = Infinity, live = false, run = 1, read = readPlainly, select }: FaultFreeOptions,
 ): Promise<{ first: FaultFree; last: FaultFree }> {
   const { signal, isLive } = setting.rules;
   let session = upstream.session(kind);
@@ -78,7 +78,7 @@ export async function runFaultFree(
   };
   const setup = { name: live ? 'reference' : 'fault-free', handler, select, live: live && isLive, signal };
   return withClient(setting.harness, setup, async (client) => {
-    const run = async (): Promise<FaultFree> => {
+    const start = async (): Promise<FaultFree> => {
       const startedAt = performance.now();
       const outcome = await new Scheduler({ timeoutMs, signal }).once(client);
       const endedAt = performance.now();
@@ -86,10 +86,10 @@ export async function runFaultFree(
       return { outcome, output, served: served.splice(0), refused: client.refused(), startedAt, endedAt };
     };
     requireEmpty(await client.read());
-    const first = await run();
-    if (runs === 1 || !first.outcome.complete) return { first, last: first };
+    const first = await start();
+    if (run === 1 || !first.outcome.complete) return { first, last: first };
     if (kind === 'first') session = upstream.session('fault-free');
     else session.restart();
-    return { first, last: await run() };
+    return { first, last: await start() };
   });
 }

@@ -4,18 +4,12 @@ import { TORN_FIX } from '../check/conduct.js';
 import { EMPTIED_FIX } from '../check/holdings.js';
 import { withLog } from '../check/log-tail.js';
 import type { Attempt } from '../run/scheduler.js';
+import { redact } from '../run/secrets.js';
 import type { Judged } from './judge.js';
+import type { Labels } from './labels.js';
 import type { Difference } from './rows/baseline.js';
 import { without } from './rows/content.js';
 import type { WrongRow } from './rows/expected.js';
-
-type Redact = (text: string) => string;
-
-export interface Wording {
-  redact: Redact;
-  /** The name of each request, by its number. */
-  labels: Map<number, string>;
-}
 
 const FIELDS_SHOWN = 5;
 const OWN_FIELD = 'If the client makes this field up itself, as it may a run number, leave it out with --ignore-field.';
@@ -40,13 +34,13 @@ function stateOf({ kind, rows, of, stream }: Difference): string {
 }
 
 /** A row with no id is named by its content. */
-function nameOf({ id, copies }: WrongRow, skipped: Set<string>, redact: Redact): Id {
+function nameOf({ id, copies }: WrongRow, skipped: Set<string>): Id {
   if (id === undefined) return clip(redact(stringifyJson(without(copies[0] ?? {}, skipped))), 200);
   const redacted = redact(String(id));
   return redacted === String(id) ? id : redacted;
 }
 
-export function findingsOf({ trial, outcome, conduct, differences }: Judged, { redact, labels }: Wording): Finding[] {
+export function findingsOf({ trial, outcome, conduct, differences }: Judged, labels: Labels): Finding[] {
   if (!conduct || outcome === 'inconclusive') return [];
   const { fault, step } = trial;
   const { method } = step.request;
@@ -70,7 +64,7 @@ export function findingsOf({ trial, outcome, conduct, differences }: Judged, { r
     const made = make({
       kind,
       cause,
-      ids: rows.map((row) => nameOf(row, skipped, redact)),
+      ids: rows.map((row) => nameOf(row, skipped)),
       message: `${client}exited 0 ${redact(stateOf(difference))}.${story ? `\n${story}` : ''}`,
       fix: kind === 'duplicated' ? 'Upsert by id.' : [fix, mayBeOwn && OWN_FIELD].filter(Boolean).join(' ') || null,
     });
@@ -92,7 +86,7 @@ export function findingsOf({ trial, outcome, conduct, differences }: Judged, { r
   }
   for (const { rows, stream, skipped } of conduct.emptied ?? []) {
     const message = `${when}, the client failed, and rows that it held before that attempt were gone.`;
-    const ids = rows.map((row) => nameOf(row, skipped, redact));
+    const ids = rows.map((row) => nameOf(row, skipped));
     found.push({ ...make({ kind: 'emptied', ids, message, fix: EMPTIED_FIX }), ...(stream && { stream }) });
   }
   return found.sort((a, b) => Number(b.severity === 'error') - Number(a.severity === 'error') || b.count - a.count);

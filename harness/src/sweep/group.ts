@@ -1,8 +1,9 @@
 // One client meets a fault on many endpoints. Only a pass is taken from that: each doubt is tried again with one fault.
 import { differencesIn } from './fault-free.js';
-import { hasError, type Judge, type Judged, passUnless } from './judge.js';
+import { type Judge, type Judged, passUnless } from './judge.js';
 import type { Trial } from './plan.js';
 import { blamed, type Call, type Reaction, reactionTo } from './reaction.js';
+import { hasError } from './rows/baseline.js';
 import type { Step } from './steps.js';
 import { type Conduct, playTrials } from './trial-run.js';
 import { whyUnseen } from './unseen.js';
@@ -13,7 +14,7 @@ export interface Progress {
   again: Trial[][];
 }
 
-const eachAlone = (trials: Trial[]): Trial[][] => trials.map((trial) => [trial]);
+export const eachAlone = (trials: Trial[]): Trial[][] => trials.map((trial) => [trial]);
 
 /** Whether the restart after this fault skipped a page that a later one read, which would have mended a loss. */
 function mayBeMended({ step }: Trial, { attempt }: Reaction, calls: Call[], steps: Step[]): boolean {

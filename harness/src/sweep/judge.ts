@@ -3,7 +3,7 @@ import { type Explanation, explain } from './causes.js';
 import { differencesIn, type Reference, runFaultFree } from './fault-free.js';
 import type { Trial } from './plan.js';
 import { type Reaction, reactionTo } from './reaction.js';
-import type { Difference } from './rows/baseline.js';
+import { type Difference, hasError } from './rows/baseline.js';
 import type { Setting } from './setting.js';
 import { type Conduct, playTrials, type RunOptions } from './trial-run.js';
 import { whyUnseen } from './unseen.js';
@@ -23,22 +23,21 @@ export interface Judged {
   differences: (Difference & Explanation)[];
 }
 
-export function inconclusive(seen: Omit<Judged, 'outcome' | 'differences'>, reason: string, settle: string): Judged {
-  return { ...seen, outcome: 'inconclusive', doubt: { reason, settle }, differences: [] };
+export function inconclusive(seen: Omit<Judged, 'outcome' | 'differences'>, doubt: Doubt): Judged {
+  return { ...seen, outcome: 'inconclusive', doubt, differences: [] };
 }
 
 /** For a trial that ended with the right rows. */
 export function passUnless(unseen: Doubt | undefined, seen: Omit<Judged, 'outcome'>): Judged {
-  return unseen
-    ? inconclusive({ ...seen, isUnseen: true }, unseen.reason, unseen.settle)
-    : { ...seen, outcome: 'pass' };
+  return unseen ? inconclusive({ ...seen, isUnseen: true }, unseen) : { ...seen, outcome: 'pass' };
 }
 
 const UNANSWERED =
   'Sweep against the real API, with --read-only for a POST that only reads and --ignore-param for a value that varies.';
-const UNASKED = 'Have it make the same requests at each start, or name a parameter that varies with --ignore-param.';
-
-export const hasError = (differences: Difference[]): boolean => differences.some(({ isError }) => isError);
+const UNASKED: Doubt = {
+  reason: 'The client did not make the request that was to get the fault.',
+  settle: 'Have it make the same requests at each start, or name a parameter that varies with --ignore-param.',
+};
 
 /** Runs trials against one reference, and lets none fail for what a fault-free attempt does too. */
 export class Judge {
@@ -65,14 +64,14 @@ export class Judge {
     }
     const { calls, ...rest } = conduct;
     const seen = { trial, reaction, conduct: { ...rest, requests: calls.length } };
-    if (conduct.miss) return inconclusive(seen, conduct.miss.reason, UNANSWERED);
-    if (!reaction) return inconclusive(seen, 'The client did not make the request that was to get the fault.', UNASKED);
+    if (conduct.miss) return inconclusive(seen, { reason: conduct.miss.reason, settle: UNANSWERED });
+    if (!reaction) return inconclusive(seen, UNASKED);
 
     const compare = (): Difference[] => (output ? differencesIn(output, reference) : []);
     let differences = compare();
     if (!output || hasError(differences)) {
       const doubt = await this.doubtAbout(conduct);
-      if (doubt) return inconclusive(seen, doubt.reason, doubt.settle);
+      if (doubt) return inconclusive(seen, doubt);
       differences = compare();
     }
     if (!output || hasError(differences) || conduct.emptied) {
@@ -102,12 +101,11 @@ export class Judge {
    * trial ended. Trials that wait at the same time share one.
    */
   private faultFreeAgrees(): Promise<boolean> {
-    const { upstream, baseline, timeoutMs, read, select, run } = this.reference;
     this.next ??= this.running.then(async () => {
       this.running = (this.next as Promise<boolean>).catch(() => {});
       this.next = undefined;
-      const { last } = await runFaultFree(this.setting, upstream, 'fault-free', { timeoutMs, read, select, runs: run });
-      return last.outcome.complete && baseline.learn(last.output);
+      const { last } = await runFaultFree(this.setting, 'fault-free', this.reference);
+      return last.outcome.complete && this.reference.baseline.learn(last.output);
     });
     return this.next;
   }

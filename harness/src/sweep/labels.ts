@@ -1,14 +1,18 @@
 // How a report names a request, so that no two that had a trial read the same.
 import { groupBy } from '#shared';
+import { redact } from '../run/secrets.js';
+import { GRAPHQL_LABEL } from './answers/requests.js';
 import type { Step } from './steps.js';
 
+/** The name of each request, by its number. */
+export type Labels = Map<number, string>;
+
 const MOST_CHARACTERS = 100;
-const QUERY = /^(JSON (\[\d+\]\.)?query|query query|body)$/;
 
 /** A GraphQL query goes by its name, or else by the fields that lead to its rows. */
 function queryOf({ request }: Step): string | undefined {
   if (!request.isGraphql) return undefined;
-  const text = [...request.entry.parts].find(([label]) => QUERY.test(label))?.[1] ?? '';
+  const text = [...request.entry.parts].find(([label]) => GRAPHQL_LABEL.test(label))?.[1] ?? '';
   const bare = text.replace(/\\[nt]|\([^)]*\)/g, ' ');
   const fields = [...bare.matchAll(/(\w+)\s*\{/g)].map(([, name]) => name);
   const path = fields.filter((name) => !/^(query|edges|nodes?|pageInfo)$/.test(String(name))).slice(0, 2);
@@ -20,9 +24,9 @@ function shortened(text: string): string {
   return text.length > MOST_CHARACTERS ? `${text.slice(0, half)}…${text.slice(-half)}` : text;
 }
 
-/** `redact` comes before any cut, which could leave half of a secret. */
-export function labelsOf(steps: Step[], redact: (text: string) => string): Map<number, string> {
-  const labels = new Map<number, string>();
+/** Redaction comes before any cut, which could leave half of a secret. */
+export function labelsOf(steps: Step[]): Labels {
+  const labels: Labels = new Map();
   const asked = steps.map((step) => {
     const [path = '', search = ''] = redact(step.request.url)
       .replace(/^\w+:\/\/[^/]+/, '')

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { groupBy, InputError } from '#shared';
 import { shareOf } from '../run/cases.js';
 import { SWEEP_FAULTS, type SweepFault } from './faults.js';
-import type { Step } from './steps.js';
+import { isAnswered, type Step } from './steps.js';
 
 /** One fault on one request. */
 export interface Trial {
@@ -45,8 +45,7 @@ const digest = (text: string): string => createHash('sha256').update(text).diges
 
 /** The requests that the reference got an answer to, by endpoint. Shards agree on the order, since it is by name. */
 function byEndpoint(steps: Step[]): Step[][] {
-  const answered = steps.filter(({ reply }) => reply.status < 400 && !reply.delivery);
-  const groups = groupBy(answered, ({ endpoint }) => endpoint);
+  const groups = groupBy(steps.filter(isAnswered), ({ endpoint }) => endpoint);
   return [...groups.keys()].sort().map((name) => groups.get(name) as Step[]);
 }
 

@@ -2,6 +2,7 @@
 import { InputError, plural } from '#shared';
 import type { Reply } from '#wire/handler.js';
 import { withLog } from '../check/log-tail.js';
+import { redact } from '../run/secrets.js';
 import type { Upstream } from './answers/upstream.js';
 import { doubtsOf, type StepDoubt } from './doubts.js';
 import { type FaultFree, type Reference, runFaultFree } from './fault-free.js';
@@ -24,14 +25,11 @@ const MIN_TIMEOUT_MS = 30_000;
 /** Trials share the machine, and one may have to do its work twice. */
 const TIMEOUT_FACTOR = 10;
 
-function refuse(code: string, problem: string, run: FaultFree, upstream: Upstream): never {
+function refuse(code: string, problem: string, run: FaultFree): never {
   const miss = run.served.find((answer) => answer.miss)?.miss?.reason;
   const hosts = run.refused.length > 0 && `Its calls to ${run.refused.join(', ')} were refused.`;
   const lines = [problem, miss, hosts && `${hosts} Name a host with --intercept, or let it through with --allow-host.`];
-  throw new InputError(
-    code,
-    withLog(upstream.redact(lines.filter(Boolean).join('\n')), upstream.redact(run.outcome.log)),
-  );
+  throw new InputError(code, withLog(redact(lines.filter(Boolean).join('\n')), redact(run.outcome.log)));
 }
 
 const holdsList = ({ status, body }: Reply): boolean =>
@@ -58,45 +56,36 @@ function whyUnlike(baseline: Baseline, first: FaultFree, second: FaultFree): str
 /** Runs the client with no fault: against the API, and then against the answers that it got, with a second run. */
 export async function takeReference(setting: Setting, upstream: Upstream): Promise<FaultFreeRuns> {
   const { harness, rules } = setting;
-  const { first } = await runFaultFree(setting, upstream, 'first', { timeoutMs: rules.timeoutMs, live: true });
+  const { first } = await runFaultFree(setting, 'first', { upstream, timeoutMs: rules.timeoutMs, live: true });
   const { ended, complete } = first.outcome;
   if (first.served.length === 0) {
-    refuse('no-requests', `The client ${ended} and made no request. ${harness.hookUp()}`, first, upstream);
+    refuse('no-requests', `The client ${ended} and made no request. ${harness.hookUp()}`, first);
   }
-  if (!complete) refuse('reference-failed', `With no fault at all, the client ${ended}.`, first, upstream);
+  if (!complete) refuse('reference-failed', `With no fault at all, the client ${ended}.`, first);
   const baseline = new Baseline(first.output, rules);
   if (baseline.size === 0) {
     const absent = [...first.output.values()].find((stream) => stream.absent)?.absent;
     const advice = absent ?? 'Say where its rows are with --output.';
-    refuse(
-      'no-rows',
-      `With no fault at all, the client holds no rows, so it has none to lose. ${advice}`,
-      first,
-      upstream,
-    );
+    refuse('no-rows', `With no fault at all, the client holds no rows, so it has none to lose. ${advice}`, first);
   }
 
   const read = readerFor(first.served, first.output);
   const scaled = Math.max(MIN_TIMEOUT_MS, TIMEOUT_FACTOR * (first.endedAt - first.startedAt));
   const timeoutMs = rules.timeoutMs ?? Math.ceil(scaled / 1000) * 1000;
-  const { first: second, last: later } = await runFaultFree(setting, upstream, 'fault-free', {
+  const { first: second, last: later } = await runFaultFree(setting, 'fault-free', {
+    upstream,
     timeoutMs,
     read,
-    runs: 2,
+    run: 2,
   });
   const unlike = whyUnlike(baseline, first, second);
   if (unlike) {
     const advice =
       'State seems to survive outside {dir}: have the client keep it there, or clear it with --setup. ' +
       'If a parameter differs each time instead, name it with --ignore-param.';
-    refuse(
-      'state-survived',
-      `A second fault-free attempt, from an empty folder, ${unlike}.\n${advice}`,
-      second,
-      upstream,
-    );
+    refuse('state-survived', `A second fault-free attempt, from an empty folder, ${unlike}.\n${advice}`, second);
   }
-  const all = stepsOf([second, later], upstream);
+  const all = stepsOf([second, later]);
   const [steps, laterSteps] = [all.slice(0, second.served.length), all.slice(second.served.length)];
   const quietMs = all.reduce((most, step) => Math.max(most, step.quietMs), 0);
   const askedLater = new Set(laterSteps.map(({ request }) => request));

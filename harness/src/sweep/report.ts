@@ -3,9 +3,11 @@ import { doubtText, withDoubts } from '#server/verdict/status.js';
 import { plural } from '#shared';
 import { describeWaits } from '../check/conduct.js';
 import { wasHeld } from '../network/gate.js';
+import { redact } from '../run/secrets.js';
 import type { SweepFault } from './faults.js';
-import { findingsOf, type Wording } from './findings.js';
+import { findingsOf } from './findings.js';
 import type { Judged } from './judge.js';
+import type { Labels } from './labels.js';
 import { faultsOf, NO_FAULT } from './plan.js';
 import type { FaultFreeRuns } from './reference.js';
 import type { SweepRules } from './setting.js';
@@ -38,10 +40,9 @@ function worstFirst(findings: Finding[]): Finding[] {
   return findings.sort((a, b) => rankOf(b) - rankOf(a));
 }
 
-function faultReport(fault: SweepFault, results: Judged[], rules: SweepRules, wording: Wording): CaseReport {
-  const { redact } = wording;
+function faultReport(fault: SweepFault, results: Judged[], rules: SweepRules, labels: Labels): CaseReport {
   const weighed = (it: Finding): Finding => (rules.strict ? { ...it, severity: 'error' } : it);
-  const judged = results.map((result) => ({ ...result, findings: findingsOf(result, wording).map(weighed) }));
+  const judged = results.map((result) => ({ ...result, findings: findingsOf(result, labels).map(weighed) }));
   const trials = judged
     .map(({ trial, outcome, doubt, like, conduct, findings }) => ({
       id: trial.id,
@@ -71,30 +72,24 @@ function faultReport(fault: SweepFault, results: Judged[], rules: SweepRules, wo
   return withDoubts(report, doubts);
 }
 
-export function reportOf(
-  results: Judged[],
-  faultFree: FaultFreeRuns,
-  rules: SweepRules,
-  wording: Wording,
-): SweepReport {
+export function reportOf(results: Judged[], faultFree: FaultFreeRuns, rules: SweepRules, labels: Labels): SweepReport {
   const { references, steps, notes } = faultFree;
   const [reference] = references;
-  const { upstream, baseline } = reference;
-  const notCompared = [...new Set(references.flatMap((it) => it.baseline.volatile))].map(wording.redact);
+  const notCompared = [...new Set(references.flatMap((it) => it.baseline.volatile))].map(redact);
   const doubted = results.some(({ trial }) => trial.fault === NO_FAULT) ? [NO_FAULT] : [];
   const scenarios = [...doubted, ...faultsOf(rules)].map((fault) => {
     const own = results.filter(({ trial }) => trial.fault === fault);
-    return { ...faultReport(fault, own, rules, wording), notCompared };
+    return { ...faultReport(fault, own, rules, labels), notCompared };
   });
   const tried = new Set(results.map(({ trial }) => trial.step.number));
   const isListed = ({ run, number }: Step): boolean => run === 1 || tried.has(number);
   const requests = steps.filter(isListed).map(({ number, run, request, endpoint, reply }) => ({
     number,
     run,
-    label: wording.labels.get(number),
+    label: labels.get(number),
     method: request.method,
-    url: upstream.redact(request.url),
-    endpoint: upstream.redact(endpoint),
+    url: redact(request.url),
+    endpoint: redact(endpoint),
     status: reply.status,
   }));
   const held = steps
@@ -105,12 +100,12 @@ export function reportOf(
     noun: 'fault',
     scenarios,
     sweep: {
-      rows: baseline.size,
+      rows: reference.baseline.size,
       requests,
-      repeatedIds: baseline.shadowing,
-      held: [...new Set(held)].map(wording.redact),
+      repeatedIds: reference.baseline.shadowing,
+      held: [...new Set(held)].map(redact),
       refused,
-      notes: notes.map(wording.redact),
+      notes: notes.map(redact),
     },
   };
 }

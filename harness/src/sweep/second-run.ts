@@ -38,11 +38,7 @@ export async function secondRunOf(
   // A client that reloads everything runs the same code again, but now has rows that it could remove too early.
   if (targets.length === 0) return { reference: { ...second, targets: steps, isRepeat: true } };
 
-  const { last } = await runFaultFree(setting, first.upstream, 'fault-free', {
-    timeoutMs: first.timeoutMs,
-    read: first.read,
-    runs: 2,
-  });
+  const { last } = await runFaultFree(setting, 'fault-free', second);
   if (!last.outcome.complete || !baseline.learn(last.output)) {
     const reason = `${untried}: with no fault, it ends with other rows each time.`;
     const settle = 'Name a parameter that varies with --ignore-param, or a field with --ignore-field.';

@@ -56,7 +56,7 @@ export class StreamSelection {
   private async tryOut(select: string[]): Promise<Part | undefined> {
     const { setting, reference } = this.whole;
     const { upstream, timeoutMs, baseline } = reference;
-    const { first } = await runFaultFree(setting, upstream, 'second-trial', { timeoutMs, select });
+    const { first } = await runFaultFree(setting, 'second-trial', { upstream, timeoutMs, select });
     const { outcome, output, served } = first;
     const differs = baseline.compare(output).some(({ isError, stream }) => isError && output.get(stream)?.rows.length);
     if (!outcome.complete || differs || served.some(({ isNew, miss }) => isNew || miss)) return undefined;

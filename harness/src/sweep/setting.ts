@@ -1,6 +1,7 @@
 import type { CaseRunner, RunnerOptions } from '../run/cases.js';
+import type { Harness } from '../run/client.js';
 import type { RunRules } from '../run/scheduler.js';
-import type { Warmable, WarmStart } from '../run/warm-start.js';
+import type { WarmStart } from '../run/warm-start.js';
 import type { PlanRules } from './plan.js';
 import type { RowRules } from './rows/baseline.js';
 
@@ -13,7 +14,7 @@ export interface SweepRules extends RunRules, RunnerOptions, PlanRules, RowRules
 
 /** What stays the same throughout a sweep. */
 export interface Setting {
-  harness: Warmable;
+  harness: Harness;
   /** Set where there are enough trials to repay it. */
   warmStart?: WarmStart;
   runner: CaseRunner;

@@ -1,6 +1,6 @@
 // Nearly all of a sweep's time is the client's, so trials are spent where the client differs.
 import { groupBy } from '#shared';
-import { type Progress, tryTogether } from './group.js';
+import { eachAlone, type Progress, tryTogether } from './group.js';
 import type { Judge, Judged } from './judge.js';
 import { FEW_ENDPOINTS, type Trial } from './plan.js';
 import { StreamSelection } from './selection.js';
@@ -66,16 +66,10 @@ const largestOf = (trials: Trial[]): Trial =>
 export async function runTrials(trials: Trial[], judge: Judge, tally: Tally): Promise<Judged[]> {
   const { exhaustive, everyRequest, faults } = judge.setting.rules;
   const selection = new StreamSelection(judge);
-  if (exhaustive || endpointsIn(trials) <= FEW_ENDPOINTS) {
-    return settle(
-      trials.map((trial) => [trial]),
-      judge,
-      selection,
-      tally,
-    );
-  }
-  const run = (some: Trial[]): Promise<Judged[]> => settle(groupsOf(some), judge, selection, tally);
-  if (everyRequest || faults) return run(trials);
+  const isEachAlone = exhaustive || endpointsIn(trials) <= FEW_ENDPOINTS;
+  const run = (some: Trial[]): Promise<Judged[]> =>
+    settle(isEachAlone ? eachAlone(some) : groupsOf(some), judge, selection, tally);
+  if (isEachAlone || everyRequest || faults) return run(trials);
 
   const isProbe = ({ fault, round }: Trial): boolean => fault.isProbe === true && round === 0;
   const probed = await run(trials.filter(isProbe));

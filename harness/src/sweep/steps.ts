@@ -1,9 +1,9 @@
+import { endpointsOf } from '#recordings/traffic/endpoints.js';
 import { failedJobs } from '#recordings/traffic/jobs.js';
 import { pageNumbers } from '#recordings/traffic/pages.js';
 import { groupBy } from '#shared';
 import type { ApiRequest, Reply } from '#wire/handler.js';
 import type { Answer, KnownRequest } from './answers/session.js';
-import type { Upstream } from './answers/upstream.js';
 
 /** An answer, what the client sent for it, and when it was given. */
 export interface Served extends Answer {
@@ -30,6 +30,7 @@ export interface Step {
   number: number;
   /** The second run starts from what the first has left. */
   run: number;
+  /** Its method and path, with the ids folded out. */
   endpoint: string;
   /** Its place in its listing, from 1. */
   page: number;
@@ -43,6 +44,8 @@ export interface Step {
 }
 
 export const pathOf = ({ url }: KnownRequest): string => url.replace(/\?.*/s, '');
+
+export const isAnswered = ({ reply }: { reply: Reply }): boolean => reply.status < 400 && !reply.delivery;
 
 function trueAnswersOf(steps: Omit<Step, 'truly'>[]): TrueAnswers {
   const bodies = steps.flatMap(({ reply }) => (reply.status < 300 && !reply.delivery ? [reply.body] : []));
@@ -58,8 +61,8 @@ function trueAnswersOf(steps: Omit<Step, 'truly'>[]): TrueAnswers {
 }
 
 /** The requests of a client's runs, one after the other. */
-export function stepsOf(runs: { served: Served[]; endedAt: number }[], upstream: Upstream): Step[] {
-  const endpoints = upstream.endpointsOf(runs.flatMap(({ served }) => served.map(({ request }) => request)));
+export function stepsOf(runs: { served: Served[]; endedAt: number }[]): Step[] {
+  const endpoints = endpointsOf(runs.flatMap(({ served }) => served.map(({ request }) => request.entry)));
   let number = 0;
   const steps = runs.flatMap(({ served, endedAt }, index) => {
     const asked = served.map((it) => ({ ...it, endpoint: endpoints[number++] as string, number }));

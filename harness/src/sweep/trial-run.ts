@@ -7,7 +7,7 @@ import { differencesIn, type Reference } from './fault-free.js';
 import { closingOnError, Injector } from './injector.js';
 import type { Trial } from './plan.js';
 import { blamed, type Call } from './reaction.js';
-import type { Baseline, Difference } from './rows/baseline.js';
+import { type Baseline, type Difference, hasError } from './rows/baseline.js';
 import type { Setting } from './setting.js';
 
 /** What was seen of a client, from its first start under a fault to its last. */
@@ -111,7 +111,7 @@ class TrialRun {
         if (!complete && stopped !== 'killed') this.emptied ??= await this.rowsGone(client);
       },
       beforeRestart: () => this.session.restart(),
-      isUnfinished: async () => this.reference.baseline.compare(await client.read()).some(({ isError }) => isError),
+      isUnfinished: async () => hasError(this.reference.baseline.compare(await client.read())),
     };
   }
 
@@ -201,7 +201,6 @@ export function playTrials(
 ): Promise<Played> {
   const play = (harness: Harness): Promise<Played> => new TrialRun(setting, reference, trials, options).run(harness);
   const isClean = ({ conduct, output }: Played): boolean =>
-    trials.length > 1 ||
-    (output !== undefined && !conduct.emptied && !differencesIn(output, reference).some(({ isError }) => isError));
+    trials.length > 1 || (output !== undefined && !conduct.emptied && !hasError(differencesIn(output, reference)));
   return setting.warmStart?.run(play, isClean) ?? play(setting.harness);
 }

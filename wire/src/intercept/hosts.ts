@@ -4,7 +4,7 @@ const SCHEME = /^https?:\/\//i;
 
 function parse(text: string): URL | undefined {
   const url = text.includes('://') ? text : `https://${text}`;
-  const parsed = SCHEME.test(url) && URL.canParse(url) ? new URL(url) : undefined;
+  const parsed = SCHEME.test(url) ? URL.parse(url) : null;
   return parsed && !parsed.username && /^((\*\.)?[\w.-]+|\[[\da-f:]+\])$/.test(parsed.hostname) ? parsed : undefined;
 }
 

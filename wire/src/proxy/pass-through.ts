@@ -8,9 +8,9 @@ import { pipeline } from 'node:stream';
 import { getProxyForUrl } from 'proxy-from-env';
 import { isLoopback } from '../http/guard.js';
 
-export const hostnameOf = (url: URL): string => url.hostname.replace(/^\[|\]$/g, '');
+const hostnameOf = (url: URL): string => url.hostname.replace(/^\[|\]$/g, '');
 
-export const portOf = (url: URL): number => Number(url.port || (url.protocol === 'https:' ? 443 : 80));
+const portOf = (url: URL): number => Number(url.port || (url.protocol === 'https:' ? 443 : 80));
 
 /** Undefined where the call goes direct. */
 function askOuterProxy(target: URL, options: RequestOptions): ClientRequest | undefined {

@@ -35,8 +35,6 @@ export interface RunningProxy extends ProxyPorts {
 
 const ESTABLISHED = 'HTTP/1.1 200 Connection established\r\n\r\n';
 
-const parsed = (url: string): URL | undefined => (URL.canParse(url) ? new URL(url) : undefined);
-
 async function listenOnLoopback(server: Server): Promise<number> {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return (server.address() as AddressInfo).port;
@@ -65,7 +63,7 @@ export async function startProxy(app: RequestListener, rules: ProxyRules): Promi
     ALPNProtocols: ['http/1.1'],
     noDelay: true,
     SNICallback(name, done) {
-      const origin = parsed(`https://${name}`);
+      const origin = URL.parse(`https://${name}`);
       // A handshake does not name the port, so a host that is served on another port is judged by its request.
       const isRefused = origin && !rules.credentials?.hostnames.includes(origin.hostname);
       done(isRefused ? new Error(refuse(origin)) : null);
@@ -83,7 +81,7 @@ export async function startProxy(app: RequestListener, rules: ProxyRules): Promi
     const decline = (status: number, reason: string): void =>
       void socket.end(`HTTP/1.1 ${status} ${reason}\r\nContent-Length: 0\r\nConnection: close\r\n\r\n`);
     // A tunnel does not name its scheme, and undici opens one for plain HTTP too.
-    const [asHttps, asHttp] = [parsed(`https://${authority}`), parsed(`http://${authority}`)];
+    const [asHttps, asHttp] = [URL.parse(`https://${authority}`), URL.parse(`http://${authority}`)];
     if (!asHttps || !asHttp) return decline(400, 'Bad Request');
     const isPlain = asHttp.port === '' || (rules.route(asHttps) !== 'serve' && rules.route(asHttp) === 'serve');
     const origin = isPlain ? asHttp : asHttps;

@@ -2,7 +2,7 @@
 import { tmpdir } from 'node:os';
 import { basename, dirname } from 'node:path';
 import { type CopyPlan, planCopy } from './copy.js';
-import { isWithin, outermost, realPath } from './paths.js';
+import { isWithinAny, outermost, realPath } from './paths.js';
 import type { Survey } from './survey.js';
 
 export interface LayoutSettings {
@@ -30,7 +30,7 @@ export interface Layout extends Survey, Pick<LayoutSettings, 'inPlace' | 'output
 export function layOut(found: Survey, overlays: string[], { inPlace, outputs, kept }: LayoutSettings): Layout {
   const overlaid = outermost(overlays);
   const shared = [...found.installed, ...kept.map(realPath)];
-  const isFree = (path: string): boolean => ![...overlaid, ...shared].some((it) => isWithin(path, it));
+  const isFree = (path: string): boolean => !isWithinAny(path, [...overlaid, ...shared]);
   const copied = inPlace ? [] : outermost([...found.folders, ...found.named.values()]).filter(isFree);
   const temporary = realPath(tmpdir());
   const isOurs = (path: string): boolean => dirname(path) === temporary && basename(path).startsWith('syncproof-');

@@ -17,6 +17,8 @@ const SOURCE = /\.(py|[cm]?[jt]s|sh|rb|php|pl|go|java|jar|rs|R)$/;
 
 export const isWithin = (path: string, folder: string): boolean => path === folder || path.startsWith(folder + sep);
 
+export const isWithinAny = (path: string, folders: string[]): boolean => folders.some((it) => isWithin(path, it));
+
 export const isSource = (path: string): boolean => SOURCE.test(path);
 
 export const isEnvironment = (folder: string): boolean =>

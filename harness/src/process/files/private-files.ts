@@ -21,8 +21,6 @@ const MOST_LAYOUTS = 10;
 export interface FileSettings extends LayoutSettings {
   command: string[];
   env?: Record<string, string>;
-  /** It may log in where syncproof does not hear it. */
-  reachesOtherHosts?: boolean;
   /** The client's own state is hidden from it. Its cases must then be run through `settle`. */
   startsClean: boolean;
 }
@@ -42,7 +40,6 @@ export class PrivateFiles {
   readonly #idle: { home: string; copy: Copy }[] = [];
   readonly #discarded: Promise<void>[] = [];
   readonly #open = new Set<View>();
-  readonly #mayRotate: boolean;
   readonly #watch: NodeJS.Timeout | undefined;
   readonly #temporary = temporaryFolder('files');
   #homes = 0;
@@ -57,8 +54,7 @@ export class PrivateFiles {
     this.credentials = new Credentials([...nearby]);
     this.tokenFiles = nearby.filter(holdsLiveToken);
     this.credentials.remember(this.tokenFiles);
-    this.#mayRotate = this.tokenFiles.length > 0 || settings.reachesOtherHosts === true;
-    if (this.#mayRotate) this.#watch = setInterval(() => this.saveTokens(), WATCH_MS).unref();
+    if (this.tokenFiles.length > 0) this.#watch = setInterval(() => this.saveTokens(), WATCH_MS).unref();
     this.cleanStart = settings.startsClean ? new CleanStart() : undefined;
     this.cleanStart?.suspect(nearby.filter((file) => looksLikeState(file, found)));
   }
@@ -104,7 +100,7 @@ export class PrivateFiles {
 
   /** Hands on any token that a running client has just saved. */
   saveTokens(): void {
-    if (this.#mayRotate) for (const view of this.#open) view.saveTokens(this.tokenFiles);
+    if (this.tokenFiles.length > 0) for (const view of this.#open) view.saveTokens(this.tokenFiles);
   }
 
   notes(): string[] {
@@ -147,8 +143,7 @@ export class PrivateFiles {
 
   async #widen(layout: Layout, strays: Stray[]): Promise<void> {
     if (strays.length === 0 || layout !== this.#layout || this.#layouts === MOST_LAYOUTS) return;
-    const probe = async (folders: string[]): Promise<string[]> => (await probeKernel(folders)).overlays;
-    const wider = await widened(layout, strays, probe, this.settings);
+    const wider = await widened(layout, strays, this.settings);
     if (!wider) return;
     this.#layout = wider;
     this.#layouts++;

@@ -4,10 +4,11 @@ import { existsSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { escapeRegExp, InputError, someOf } from '#shared';
+import { probeKernel } from '../kernel.js';
 import { ownFolders } from '../watcher.js';
 import { mayBeState } from './clean-start.js';
 import { type Layout, type LayoutSettings, layOut } from './layout.js';
-import { below, isWithin, outermost, realPath, statOf } from './paths.js';
+import { below, isWithin, isWithinAny, outermost, realPath, statOf } from './paths.js';
 import { CACHES, isOwnFolder, STATE_WORD, SYSTEM } from './survey.js';
 
 /** Neither a run nor its user depends on what these hold. */
@@ -46,8 +47,7 @@ export const straysIn = (home: string): Stray[] =>
 /** The user's files that they have opened as one opens a bookmark. `tree` holds their copies. */
 export function bookmarksReadIn(home: string, tree: string, { shared }: Layout): string[] {
   const paths = pathsIn(join(home, 'read.paths')).map((it) => (isWithin(it, tree) ? it.slice(tree.length) : it));
-  const isUsers = (path: string): boolean =>
-    !SYSTEM.test(path) && ![...shared, ...ownFolders()].some((folder) => isWithin(path, folder));
+  const isUsers = (path: string): boolean => !SYSTEM.test(path) && !isWithinAny(path, [...shared, ...ownFolders()]);
   return [...new Set(paths)].filter((path) => isUsers(path) && statOf(path)?.isFile() && mayBeState(path));
 }
 
@@ -55,15 +55,10 @@ const nearestFolder = (path: string): string =>
   statOf(dirname(path))?.isDirectory() ? dirname(path) : nearestFolder(dirname(path));
 
 /** A layout that holds the strays too, or undefined if this one is as wide as can be. */
-export async function widened(
-  layout: Layout,
-  strays: Stray[],
-  probe: (folders: string[]) => Promise<string[]>,
-  settings: LayoutSettings,
-): Promise<Layout | undefined> {
+export async function widened(layout: Layout, strays: Stray[], settings: LayoutSettings): Promise<Layout | undefined> {
   const { home, workingFolder } = layout;
   const paths = outermost(strays.map(({ path }) => path));
-  const overlays = await probe([...new Set(paths.map(nearestFolder))].filter((it) => it !== dirname(it)));
+  const { overlays } = await probeKernel([...new Set(paths.map(nearestFolder))].filter((it) => it !== dirname(it)));
   const [folders, named] = [[...layout.folders, ...overlays], new Map(layout.named)];
   const left = strays.filter(({ path }) => paths.includes(path) && !overlays.includes(nearestFolder(path)));
   for (const { path, twin } of left) {

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { findProgram } from '../programs.js';
-import { isEnvironment, isInstalled, isSource, isWithin, realPath, statOf, walk } from './paths.js';
+import { isEnvironment, isInstalled, isSource, isWithin, isWithinAny, realPath, statOf, walk } from './paths.js';
 
 export const STATE_WORD =
   /(^|[^a-z])((sync)?state|bookmarks?|checkpoints?|cursors?|watermark|marker|offset|pos(ition)?|progress|since|last)([^a-z]|$)/i;
@@ -92,12 +92,12 @@ export function survey(command: string[], own: Record<string, string>, outputs: 
       if (isOwnFolder(folder, home) && !isInstalled(folder)) folders.push(folder);
     } else if (stats?.isFile()) named.set(text, path);
     else if (stats || !text.includes(sep) || !statOf(dirname(path))?.isDirectory()) continue;
-    else if (isData || outputs.some((output) => isWithin(path, output))) named.set(text, path);
+    else if (isData || isWithinAny(path, outputs)) named.set(text, path);
     else if (isAbsolute(text)) logs.push(path);
   }
 
   // The client's code alone may name its output.
-  for (const output of outputs.filter((it) => ![...folders, ...named.values()].some((own) => isWithin(it, own)))) {
+  for (const output of outputs.filter((it) => !isWithinAny(it, [...folders, ...named.values()]))) {
     const folder = statOf(output)?.isDirectory() ? output : dirname(output);
     if (statOf(folder) && isOwnFolder(folder, home) && !isWithin(workingFolder, folder)) folders.push(folder);
     else if (statOf(output)?.isFile()) named.set(output, output);

@@ -6,7 +6,7 @@ import type { CleanStart } from './clean-start.js';
 import type { Copy } from './copy.js';
 import type { Credentials } from './credentials.js';
 import type { Layout } from './layout.js';
-import { below, isInstalled, isWithin, outermost, realPath, remove, statOf, walk } from './paths.js';
+import { below, isInstalled, isWithin, isWithinAny, outermost, realPath, remove, statOf, walk } from './paths.js';
 import { bookmarksReadIn, type Stray, straysIn, writeRules } from './strays.js';
 
 /** What all views of one command have in common. */
@@ -102,7 +102,7 @@ export class View {
   }
 
   isOverlaid(real: string): boolean {
-    return this.#isPrivate(real) && this.files.layout.overlaid.some((folder) => isWithin(real, folder));
+    return this.#isPrivate(real) && isWithinAny(real, this.files.layout.overlaid);
   }
 
   launch(command: string[], given: NodeJS.ProcessEnv, holdsNetwork: boolean): Launch {
@@ -115,14 +115,13 @@ export class View {
     ]);
     const env = { ...Object.fromEntries(moved), TMPDIR: temporary, TMP: temporary, TEMP: temporary, PWD: cwd };
     const argv = command.map((word) => this.#moved(word));
-    const isOverlaid = (path: string): boolean => layout.overlaid.some((folder) => isWithin(path, folder));
     // The system's temporary folder, and so syncproof's own folders, may lie within a private one.
     const told = JSON.stringify([argv, env]);
     const ours = ownFolders().filter((folder) => told.includes(basename(folder)));
     const isHeard = holdsNetwork && kernel.holdsNetwork;
     const options = {
       overlay: layout.overlaid,
-      share: [...new Set([...layout.shared, ...ours])].filter(isOverlaid),
+      share: [...new Set([...layout.shared, ...ours])].filter((path) => isWithinAny(path, layout.overlaid)),
       real: [...new Set(this.#logs.map(dirname))],
       hide: [...this.#gone].filter((path) => this.isOverlaid(path)),
       network: isHeard ? ['on'] : [],
@@ -176,13 +175,12 @@ export class View {
   }
 
   get #logs(): string[] {
-    return this.files.layout.logs.filter((log) => this.files.layout.overlaid.some((folder) => isWithin(log, folder)));
+    return this.files.layout.logs.filter((log) => isWithinAny(log, this.files.layout.overlaid));
   }
 
   #isPrivate(real: string): boolean {
     const { overlaid, copied, shared, logs } = this.files.layout;
-    const isIn = (folders: string[]): boolean => folders.some((folder) => isWithin(real, folder));
-    return isIn([...overlaid, ...copied]) && !isIn([...shared, ...logs, ...ownFolders()]);
+    return isWithinAny(real, [...overlaid, ...copied]) && !isWithinAny(real, [...shared, ...logs, ...ownFolders()]);
   }
 
   /** The text with each path into a copied folder changed to lead into the copy. */

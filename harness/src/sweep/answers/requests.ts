@@ -3,7 +3,7 @@
 import type { Parts } from '#recordings/matching/parts.js';
 import { GRAPHQL_TEXT } from '../../network/reads.js';
 
-const GRAPHQL_LABEL = /^(JSON (\[\d+\]\.)?query|query query|body)$/;
+export const GRAPHQL_LABEL = /^(JSON (\[\d+\]\.)?query|query query|body)$/;
 
 function graphqlDocuments(parts: Parts): string[] {
   return [...parts].flatMap(([label, value]) => {

@@ -4,7 +4,6 @@ import type { Entry, ParsedRequest } from '#recordings/player/entry.js';
 import { Player } from '#recordings/player/player.js';
 import { Session } from '#recordings/player/session.js';
 import { redactor } from '#recordings/redaction/redactor.js';
-import { endpointsOf } from '#recordings/traffic/endpoints.js';
 import type { HttpRequest } from '#shared';
 import type { Origins } from '../../network/origins.js';
 import { type LiveApi, mayPass } from './live-api.js';
@@ -69,11 +68,6 @@ export class Upstream {
     if (kind === 'fault-free') redactor.catchUp();
     const writes = this.older?.session(isFirst ? 'fault-free' : kind);
     return new SweepSession(this, kind, isFirst ? this.#firstSession : new Session(this.player), writes);
-  }
-
-  /** Names the endpoint of each request: its method and path, with the ids folded out. */
-  endpointsOf(requests: KnownRequest[]): string[] {
-    return endpointsOf(requests.map(({ entry }) => entry));
   }
 
   /** The same API with no memory of its reads. Undefined for a recording. */

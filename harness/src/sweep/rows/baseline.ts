@@ -1,8 +1,9 @@
-import type { ClientRows } from '#shared';
+import type { StreamRows } from '../../output/streams.js';
+import type { Tables } from '../../run/client.js';
 import { contentOf } from './content.js';
 import type { DifferenceKind, Expected, WrongRow } from './expected.js';
 import { ReferenceRows } from './reference-rows.js';
-import { type Streams, sharedIds } from './table.js';
+import { sharedIds } from './table.js';
 import { reconcile } from './volatile.js';
 
 export interface RowRules {
@@ -25,14 +26,16 @@ export interface Difference {
   skipped: Set<string>;
 }
 
-const NO_ROWS: ClientRows & { keys: string[] } = { rows: [], kind: 'snapshot', keys: [] };
+export const hasError = (differences: Difference[]): boolean => differences.some(({ isError }) => isError);
+
+const NO_ROWS: StreamRows = { rows: [], kind: 'snapshot', keys: [] };
 
 /** What a client holds when nothing goes wrong. */
 export class Baseline {
   private readonly streams = new Map<string, Expected>();
 
   constructor(
-    first: Streams,
+    first: Tables,
     private readonly rules: RowRules,
   ) {
     for (const name of this.namesIn(first)) this.streams.set(name, this.expect(name, first.get(name) ?? NO_ROWS));
@@ -61,7 +64,7 @@ export class Baseline {
   }
 
   /** Takes in another fault-free output. False where it holds other rows, and not just other load times or the like. */
-  learn(again: Streams): boolean {
+  learn(again: Tables): boolean {
     const learnt = this.namesIn(again).map((name) => ({
       name,
       expected: reconcile(this.expectedOf(name), again.get(name)),
@@ -71,7 +74,7 @@ export class Baseline {
   }
 
   /** A baseline of newer rows, which leaves out the same fields. */
-  renewed(output: Streams): Baseline {
+  renewed(output: Tables): Baseline {
     const renewed = new Baseline(output, this.rules);
     for (const [name, { layout, rows }] of this.streams) {
       if (rows.length > 0) renewed.streams.set(name, new ReferenceRows(output.get(name) ?? NO_ROWS, layout));
@@ -79,7 +82,7 @@ export class Baseline {
     return renewed;
   }
 
-  compare(output: Streams): Difference[] {
+  compare(output: Tables): Difference[] {
     return this.namesIn(output).flatMap((stream) => {
       const expected = this.expectedOf(stream);
       const of = expected.rows.length;
@@ -96,7 +99,7 @@ export class Baseline {
     });
   }
 
-  private namesIn(output: Streams): string[] {
+  private namesIn(output: Tables): string[] {
     return [...new Set([...this.streams.keys(), ...output.keys()])].filter((it) => !this.rules.ignore?.includes(it));
   }
 
@@ -109,7 +112,7 @@ export class Baseline {
     return this.streams.get(name) ?? this.expect(name, NO_ROWS);
   }
 
-  private expect(name: string, output: ClientRows & { keys: string[] }): Expected {
+  private expect(name: string, output: StreamRows): Expected {
     const skipped = this.ignoredIn(name);
     const keys = output.keys.length > 0 ? output.keys : [this.rules.id ?? 'id'];
     const shared = output.kind === 'log' && output.keys.length === 0 ? sharedIds(output, { keys, skipped }) : undefined;

@@ -2,9 +2,6 @@ import { isSet, saysDeleted } from '#server/verdict/values.js';
 import { type ClientRows, getPath, type Id, isId, type Row } from '#shared';
 import { contentOf } from './content.js';
 
-/** What a client holds, by stream. `keys` are the fields that its schema says identify a row. */
-export type Streams = Map<string, ClientRows & { keys: string[] }>;
-
 /** How the rows of a stream are told apart and compared. */
 export interface Layout {
   /** Empty where rows are known by their content. */
