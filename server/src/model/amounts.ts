@@ -1,4 +1,4 @@
-import type { ChangeLog } from './log.js';
+import type { StreamLog } from './streams/stream-log.js';
 import type { Amount, Write } from './writes.js';
 
 export interface Size {
@@ -11,7 +11,7 @@ export interface Size {
 export class Amounts {
   constructor(
     private readonly size: Size,
-    private readonly log: ChangeLog,
+    private readonly log: StreamLog,
   ) {}
 
   inserted(write: Write, pageSize: number): number {

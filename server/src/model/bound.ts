@@ -9,7 +9,8 @@ import {
   type Profile,
   parseTime,
 } from '#shared';
-import { type ChangeLog, isLive, type Version } from './log.js';
+import { isLive, type Version } from './log.js';
+import type { StreamLog } from './streams/stream-log.js';
 
 /** What a filter tests: one of the source's three clocks, an event's type, or a field of the row. */
 export type Subject = 'tick' | 'modified' | 'created' | 'type' | 'field';
@@ -61,7 +62,7 @@ export function fieldsOf(bounds: Bound[]): string[] {
 }
 
 /** What a feed of events calls a write. The name may hold a field of the row, as in `{row.object}.created`. */
-export function typeOf(version: Version, events: Profile['events'], log: ChangeLog): Json {
+export function typeOf(version: Version, events: Profile['events'], log: StreamLog): Json {
   const op = isLive(version) ? (version.op as 'insert' | 'update') : 'delete';
   return fillIn(events?.[op] ?? op, (name) => getPath({ row: log.rowOf(version) }, name));
 }
@@ -91,7 +92,7 @@ function againstValue(field: Json | undefined, bound: Bound): number {
 }
 
 /** Below zero where the row's value is less than the bound's. */
-export function againstBound(version: Version, bound: Bound, log: ChangeLog): number {
+export function againstBound(version: Version, bound: Bound, log: StreamLog): number {
   const { filter, subject, text, value, unit, shift = 0, grain = 1, byDefault } = bound;
   if (subject === 'tick') return version.stamp.tick - value;
   if (subject === 'type') {
@@ -107,7 +108,7 @@ export function againstBound(version: Version, bound: Bound, log: ChangeLog): nu
   return field === undefined && byDefault ? 0 : againstValue(field, bound);
 }
 
-export function passes(version: Version, bound: Bound, log: ChangeLog): boolean {
+export function passes(version: Version, bound: Bound, log: StreamLog): boolean {
   if (bound.anyOf) return bound.anyOf.some((bounds) => bounds.every((it) => passes(version, it, log)));
   const sign = againstBound(version, bound, log);
   const { op } = bound.filter;

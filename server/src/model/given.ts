@@ -13,7 +13,7 @@ import {
   type StreamSpec,
   stringifyJson,
 } from '#shared';
-import type { FilledPartition } from './streams/partitions.js';
+import type { Partition } from './streams/partitions.js';
 import type { StreamLog } from './streams/stream-log.js';
 import { timeAdvice } from './time-advice.js';
 import { FIRST_TIME, type Timeline } from './timeline.js';
@@ -48,7 +48,7 @@ function timeOf(row: Row, field: string | undefined, profile: Profile, all: Row[
 }
 
 /** Loads a user's rows exactly as they are. They sort by their own ticks or times where they have them. */
-export function loadGiven(rows: Row[], log: StreamLog, timeline: Timeline, deal: () => FilledPartition): void {
+export function loadGiven(rows: Row[], log: StreamLog, timeline: Timeline, deal: () => Partition): void {
   const { spec, partitions } = log;
   const { profile } = spec;
   checkIds(rows, spec, spec.idFields.length > 1 ? (row) => partitions.statedBy(row)?.name : undefined);

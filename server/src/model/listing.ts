@@ -1,8 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import { compareIds } from '#shared';
 import { againstBound, type Bound, isLower, isUpper, passes } from './bound.js';
-import type { ChangeLog, Version } from './log.js';
+import type { Version } from './log.js';
 import type { Order, Position, Query } from './query.js';
+import type { StreamLog } from './streams/stream-log.js';
 import { firstIndex, View } from './view.js';
 
 export const SORT_KEYS: Record<Order['by'], (version: Version) => number> = {
@@ -80,7 +81,7 @@ export class Listings {
 
   /** `versions` is the part of the log that is listed. It may grow. */
   constructor(
-    private readonly log: ChangeLog,
+    private readonly log: StreamLog,
     private readonly versions: readonly Version[] = log.versions,
   ) {}
 

@@ -11,7 +11,8 @@ import {
   stringifyJson,
 } from '#shared';
 import { timeIn } from './first-load.js';
-import type { ChangeLog, Version } from './log.js';
+import type { Version } from './log.js';
+import type { StreamLog } from './streams/stream-log.js';
 
 const valueIn = (row: Row, field: string | undefined): Json | undefined =>
   field === undefined ? undefined : getPath(row, field);
@@ -24,7 +25,7 @@ function isModelledOn(served: Row, row: Row, stamps: (string | undefined)[]): bo
 }
 
 /** A row that was read from the source and is put back still has its old stamps, which ask for nothing. */
-function hasCopiedStamps(row: Row, old: Version | undefined, log: ChangeLog, profile: Profile): boolean {
+function hasCopiedStamps(row: Row, old: Version | undefined, log: StreamLog, profile: Profile): boolean {
   const { id, tick, modified, created } = profile.fields;
   const time = timeIn(row, modified, profile);
   const fits = (version: Version): boolean =>
@@ -43,7 +44,7 @@ function hasCopiedStamps(row: Row, old: Version | undefined, log: ChangeLog, pro
 export function timesAskedFor(
   row: Row,
   old: Version | undefined,
-  log: ChangeLog,
+  log: StreamLog,
   profile: Profile,
 ): { modified?: number | null; created?: number } {
   const { fields, time } = profile;
@@ -75,7 +76,7 @@ export function restampedFields(own: Row, served: Row, { fields }: Profile): str
 }
 
 /** Reports each field in which the samples that were inserted after `from` are not served as the user gave them. */
-export function noteChangedSamples(log: ChangeLog, from: number, profile: Profile, whyRedated: string): void {
+export function noteChangedSamples(log: StreamLog, from: number, profile: Profile, whyRedated: string): void {
   const samples = log.dataset.ownSamples ?? [];
   for (let index = from; index < log.length; index++) {
     const version = log.versions[index] as Version;

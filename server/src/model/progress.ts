@@ -1,4 +1,5 @@
-import type { ChangeLog, Version } from './log.js';
+import type { Version } from './log.js';
+import type { StreamLog } from './streams/stream-log.js';
 
 /**
  * How far a client has got through a run's new rows. It counts rows, not places, so it means the same for any page
@@ -10,7 +11,7 @@ export class Progress {
 
   /** The new rows are those written between the two lengths of the log. With none, all rows count. */
   constructor(
-    private readonly log: ChangeLog,
+    private readonly log: StreamLog,
     private readonly from: number,
     private readonly to: number,
   ) {}

@@ -1,6 +1,6 @@
 import type { Id, OrderBy, Profile } from '#shared';
 import type { Bound } from './bound.js';
-import type { Partition } from './partition.js';
+import type { Partition } from './streams/partitions.js';
 
 /** A stream can be read as a listing of its rows, or as a feed of its changes. */
 export type Feed = 'rows' | 'changes';

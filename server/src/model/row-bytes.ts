@@ -1,7 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import { LIMITS, stringifyJson } from '#shared';
-import type { ChangeLog, Version } from './log.js';
+import type { Version } from './log.js';
 import type { Span } from './spans.js';
+import type { StreamLog } from './streams/stream-log.js';
 
 const BLOCK_ROWS = 64;
 
@@ -19,7 +20,7 @@ export class RowBytes {
   });
 
   constructor(
-    private readonly log: ChangeLog,
+    private readonly log: StreamLog,
     private readonly shown: (version: Version) => unknown,
   ) {}
 

@@ -1,15 +1,7 @@
-import { fillIn, getPath, type Id, intoPath, type Json, type Profile, parseTime, type Row } from '#shared';
+import { fillIn, getPath, intoPath, type Json, type Profile, parseTime, type Row } from '#shared';
 import type { Dataset } from './datasets/dataset.js';
+import type { Version } from './log.js';
 import { type Spelling, sampleOf, spellingOf } from './spelling.js';
-import type { Stamp } from './timeline.js';
-
-interface Write {
-  n: number;
-  id: Id;
-  op: string;
-  stamp: Stamp;
-  born: Stamp;
-}
 
 /** Rows come in runs that share a time, so the last spelling is worth keeping. */
 function remembering(spell: Spelling): Spelling {
@@ -47,7 +39,7 @@ export class Stamper {
     this.spell = remembering(spellingOf(sampleOf(samples, fields.modified ?? fields.created), time));
   }
 
-  stamped(content: Row, write: Write, isOwn = false): Row {
+  stamped(content: Row, write: Version, isOwn: boolean): Row {
     const { fields, deletes } = this.profile;
     const { format, zone } = this.profile.time;
     let row = { ...content };
@@ -70,7 +62,7 @@ export class Stamper {
     );
   }
 
-  private placeholder(name: string, { n, id, stamp, born }: Write): Json | undefined {
+  private placeholder(name: string, { n, id, stamp, born }: Version): Json | undefined {
     if (name === 'id') return id;
     if (name === 'number') return String(n + 1).padStart(6, '0');
     if (name === 'modified' || name === 'created') return this.spell((name === 'created' ? born : stamp).time);

@@ -18,7 +18,7 @@ import { cleared, outOfFilter } from './edits.js';
 import { idOf } from './given.js';
 import { type Content, isLive, type Version } from './log.js';
 import { noteChangedSamples, restampedFields, timesAskedFor } from './own-stamps.js';
-import type { FilledPartition } from './streams/partitions.js';
+import type { Partition } from './streams/partitions.js';
 import type { Placer } from './streams/placer.js';
 import type { StreamLog } from './streams/stream-log.js';
 import type { Timeline } from './timeline.js';
@@ -108,7 +108,7 @@ export class Writer {
     }
   }
 
-  private insert({ write, count }: Insert, deal: () => FilledPartition): void {
+  private insert({ write, count }: Insert, deal: () => Partition): void {
     const { dataset } = this.log;
     const perTick = this.stamps.rowsPerTick({ write, count });
     const withheld = this.amounts.within(write.withhold, write);
@@ -140,7 +140,7 @@ export class Writer {
     return this.log.find(id, this.log.partitions.of(n).name) !== undefined;
   }
 
-  private put(row: Row, write: Write, deal: () => FilledPartition): void {
+  private put(row: Row, write: Write, deal: () => Partition): void {
     const { log, profile } = this;
     const id = idOf(row, profile, 'A row');
     const old = log.find(id, write.partition);

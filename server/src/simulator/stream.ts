@@ -18,13 +18,12 @@ import { loadGiven } from '../model/given.js';
 import { Listings } from '../model/listing.js';
 import { isLive, type Version } from '../model/log.js';
 import { type Page, pageOf } from '../model/page.js';
-import type { Partition } from '../model/partition.js';
 import { Progress } from '../model/progress.js';
 import { type Feed, orderOf, type Query } from '../model/query.js';
 import { RowBytes } from '../model/row-bytes.js';
 import { pageSizeOf, type Shape } from '../model/shape.js';
 import { spansOf } from '../model/spans.js';
-import type { FilledPartition } from '../model/streams/partitions.js';
+import type { Partition } from '../model/streams/partitions.js';
 import { Placer } from '../model/streams/placer.js';
 import type { StreamLog } from '../model/streams/stream-log.js';
 import type { Timeline } from '../model/timeline.js';
@@ -179,7 +178,7 @@ export class Stream implements CalledStream {
     return this.queryIn(partition, question);
   }
 
-  queryIn(partition: FilledPartition, question: Question): Query {
+  queryIn(partition: Partition, question: Question): Query {
     const query = question.query(partition.name);
     return { ...query, bounds: query.bounds.filter((bound) => !isSelector(this.spec, bound)), partition };
   }
@@ -295,7 +294,7 @@ export class Stream implements CalledStream {
     if (!partition || this.spec.selectors.length === 0) return this.listings;
     let listings = this.views.get(partition);
     if (!listings) {
-      listings = new Listings(this.log, (partition as FilledPartition).versions);
+      listings = new Listings(this.log, partition.versions);
       this.views.set(partition, listings);
     }
     return listings;

@@ -1,6 +1,6 @@
 import { InputError, type Profile, type Row } from '#shared';
 import type { Supervisor } from '../faults/fault.js';
-import type { ChangeLog } from '../model/log.js';
+import type { StreamLog } from '../model/streams/stream-log.js';
 import type { Fit } from '../scenarios/fit.js';
 import { fitOfApi } from '../scenarios/streams/fit.js';
 import { Simulation } from '../simulator/simulation.js';
@@ -22,7 +22,7 @@ export class Source extends Simulation {
     return this.streams[0].profile;
   }
 
-  get log(): ChangeLog {
+  get log(): StreamLog {
     return this.streams[0].log;
   }
 

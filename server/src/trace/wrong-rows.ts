@@ -1,7 +1,7 @@
 import { passes } from '../model/bound.js';
 import type { Entry } from '../model/journal.js';
 import type { Version } from '../model/log.js';
-import type { Partition } from '../model/partition.js';
+import type { Partition } from '../model/streams/partitions.js';
 import { firstIndex } from '../model/view.js';
 import { Deliveries } from '../verdict/deliveries.js';
 import type { History } from '../verdict/history.js';

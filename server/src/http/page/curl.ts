@@ -52,7 +52,7 @@ function queryFor({ graphql, fields }: Profile, params: Map<string, Json>): stri
 export function curlLine(stream: Stream, origin: string): string {
   const { profile, log } = stream;
   const { path, method, body, auth, graphql } = profile;
-  const row = log.live().find(({ n }) => log.isReachable(n));
+  const [row] = log.live();
   const values = (row ? log.partitions.of(row.n) : log.partitions.fixed[0])?.values ?? {};
   const url =
     origin + path.replace(/\{([^/}]*)\}/g, (_, name) => encodeURIComponent(String(values[name] ?? 'example')));

@@ -1,34 +1,39 @@
 import { childSelection, clip, getPath, type Id, InputError, isId, type Row, type StreamSpec } from '#shared';
-import type { ChangeLog, Version } from '../log.js';
-import type { Partition } from '../partition.js';
+import type { Version } from '../log.js';
 
-/** A partition with what has been written to it. */
-export interface FilledPartition extends Partition {
+/** One of a stream's listings: that of a partition, or of one parent's children. */
+export interface Partition {
+  /** What a request gives to choose it, by the names of the stream's selectors. */
+  readonly values: Readonly<Record<string, Id>>;
+  /** Those values as one text, such as `north`, or a parent's key. Empty where the stream has one listing. */
+  readonly name: string;
+  /** The row number of its parent, in the parent's log. */
+  readonly parent: number | undefined;
   readonly versions: Version[];
   /** How many rows have been given a place in it. */
   size: number;
 }
 
 /** What a child's partitions need to know of the stream above. */
-export interface Parents extends Pick<ChangeLog, 'versions' | 'latest' | 'keyOf'> {
+export interface Parents {
+  readonly versions: Version[];
   readonly partitions: Partitions;
+  keyOf(version: Version): Id;
   /** The value that requests name this row by. */
   valueAt(version: Version, field: string): Id;
 }
 
-const filled = (partition: Partition): FilledPartition => ({ ...partition, versions: [], size: 0 });
-
 /** The listings of one stream, and which of them each row is in. */
 export class Partitions {
   /** Those of a stream with no parent. With no `partitions` of its own it has one, with no name. */
-  readonly fixed: FilledPartition[] = [];
+  readonly fixed: Partition[] = [];
   /** Each field that a row has for a value of its partition, with that value's name. */
   readonly fields: [field: string, name: string][];
-  private readonly homes: FilledPartition[] = [];
+  private readonly homes: Partition[] = [];
   private readonly places: number[] = [];
-  private readonly byParent: FilledPartition[] = [];
-  private readonly byName = new Map<string, FilledPartition>();
-  private readonly bySelection = new Map<string, FilledPartition>();
+  private readonly byParent: Partition[] = [];
+  private readonly byName = new Map<string, Partition>();
+  private readonly bySelection = new Map<string, Partition>();
   private indexed = 0;
 
   constructor(
@@ -37,7 +42,7 @@ export class Partitions {
   ) {
     const { partitions, idFields, data, parent, profile, selectors } = spec;
     for (const values of parent ? [] : partitions.length > 0 ? partitions : [{}]) {
-      this.fixed.push(this.add({ values, name: Object.values(values).join('/'), parent: undefined }));
+      this.fixed.push(this.add(values, Object.values(values).join('/')));
     }
     // A real API often leaves out of a row what its path has said, so a field is filled in only where one is expected.
     const isExpected = (field: string): boolean =>
@@ -50,8 +55,8 @@ export class Partitions {
   }
 
   /** The partition of row number `n`. */
-  of(n: number): FilledPartition {
-    return this.homes[n] as FilledPartition;
+  of(n: number): Partition {
+    return this.homes[n] as Partition;
   }
 
   isPlaced(n: number): boolean {
@@ -63,23 +68,23 @@ export class Partitions {
     return this.places[n] ?? n;
   }
 
-  place(n: number, partition: FilledPartition): void {
+  place(n: number, partition: Partition): void {
     this.homes[n] = partition;
     this.places[n] = partition.size++;
   }
 
   /** The listing of the children of the parent with row number `n`. */
-  under(n: number): FilledPartition {
+  under(n: number): Partition {
     this.catchUp();
-    return this.byParent[n] as FilledPartition;
+    return this.byParent[n] as Partition;
   }
 
-  selected(values: Record<string, Id | undefined>): FilledPartition | undefined {
+  selected(values: Record<string, Id | undefined>): Partition | undefined {
     this.catchUp();
     return this.bySelection.get(this.selectionOf(values));
   }
 
-  named(name: string): FilledPartition {
+  named(name: string): Partition {
     this.catchUp();
     const found = this.byName.get(name);
     if (found) return found;
@@ -94,7 +99,7 @@ export class Partitions {
   }
 
   /** The partition that a user's row says it is in. Undefined where the row does not say. */
-  statedBy(row: Row): FilledPartition | undefined {
+  statedBy(row: Row): Partition | undefined {
     const stated = this.fields.map(([field, name]) => [name, getPath(row, field)]).filter(([, value]) => isId(value));
     if (stated.length === 0) return undefined;
     const values: Record<string, Id> = Object.fromEntries(stated);
@@ -112,10 +117,10 @@ export class Partitions {
     return this.spec.selectors.map(({ name }) => values[name]).join('\0');
   }
 
-  private add(partition: Partition): FilledPartition {
-    const added = filled(partition);
-    this.byName.set(added.name, added);
-    this.bySelection.set(this.selectionOf(added.values), added);
+  private add(values: Partition['values'], name: string, parent?: number): Partition {
+    const added: Partition = { values, name, parent, versions: [], size: 0 };
+    this.byName.set(name, added);
+    this.bySelection.set(this.selectionOf(values), added);
     return added;
   }
 
@@ -130,7 +135,7 @@ export class Partitions {
       const key = parents.valueAt(version, link.key);
       const values = childSelection(link, parents.partitions.of(version.n).values, key);
       const name = String(link.key === link.stream.profile.fields.id ? parents.keyOf(version) : key);
-      this.byParent[version.n] = this.add({ values, name, parent: version.n });
+      this.byParent[version.n] = this.add(values, name, version.n);
     }
   }
 }

@@ -1,7 +1,7 @@
 import { clip, getPath, InputError, isId, type Random, type Row } from '#shared';
 import { isLive, type Version } from '../log.js';
 import type { Write } from '../writes.js';
-import type { FilledPartition } from './partitions.js';
+import type { Partition } from './partitions.js';
 import type { StreamLog } from './stream-log.js';
 
 export interface PlacerRules {
@@ -18,7 +18,7 @@ const SCATTERED = 4;
 /** Where the parents with long lists stand among all. Neither is the first or the last that a client reads. */
 const LONG_LISTS_AT = [0.4, 0.75];
 
-const liveIn = ({ versions }: FilledPartition): Version[] => versions.filter((it) => !it.next && isLive(it));
+const liveIn = ({ versions }: Partition): Version[] => versions.filter((it) => !it.next && isLive(it));
 
 /** Says which of a stream's listings each write lands in. */
 export class Placer {
@@ -70,7 +70,7 @@ export class Placer {
     if (home && other)
       throw new InputError('bad-row', `${what} is under "${home.name}", and cannot move to "${other.name}".`);
     const only = partitions.fixed.length === 1 ? partitions.fixed[0] : undefined;
-    if (home ?? only) return ((home ?? only) as FilledPartition).name;
+    if (home ?? only) return ((home ?? only) as Partition).name;
     const fields = partitions.fields.map(([field]) => `"${field}"`).join(' and ');
     throw new InputError(
       'bad-row',
@@ -88,7 +88,7 @@ export class Placer {
   }
 
   /** Partitions take new rows in turn. Most parents get no children or a few, and two get a long list each. */
-  dealer({ late, partition }: Write, isFirst: boolean): () => FilledPartition {
+  dealer({ late, partition }: Write, isFirst: boolean): () => Partition {
     const { partitions, parents, spec } = this.log;
     if (partition !== undefined) return () => partitions.named(partition);
     const { longList, latePartition } = this.rules;
@@ -96,7 +96,7 @@ export class Placer {
       const { fixed } = partitions;
       const isSplit = latePartition && fixed.length > 1;
       const among = isSplit && isFirst ? fixed.slice(0, -1) : isSplit && late !== undefined ? fixed.slice(-1) : fixed;
-      return () => among[this.turn++ % among.length] as FilledPartition;
+      return () => among[this.turn++ % among.length] as Partition;
     }
     let kinds: Version[][] | undefined;
     let dealt = 0;

@@ -1,11 +1,11 @@
 import { cutTime, type Filter, PRECISION_MS, type Profile, parseTime, type TimeFormat } from '#shared';
 import { badParameter } from '#wire/refusal.js';
 import { type Bound, subjectOf } from '../../model/bound.js';
-import type { ChangeLog } from '../../model/log.js';
+import type { StreamLog } from '../../model/streams/stream-log.js';
 
 export interface FilterContext {
   profile: Profile;
-  log: ChangeLog;
+  log: StreamLog;
   /** The source's time. */
   now(): number;
 }
@@ -34,13 +34,13 @@ export function readTime(name: string, text: string, format: TimeFormat, zone?: 
   );
 }
 
-const rising = new WeakMap<ChangeLog, boolean>();
+const rising = new WeakMap<StreamLog, boolean>();
 
 /**
  * Text ids are listed by code point. A filter on them must agree with that order, or a client that pages by it would
  * lose rows. New ids rise in both ways, so the answer holds once there are rows.
  */
-function idsRiseByValue(log: ChangeLog): boolean {
+function idsRiseByValue(log: StreamLog): boolean {
   if (log.hasNumericIds || log.length === 0) return true;
   if (!rising.has(log)) {
     const ids = log.versions.map(({ id }) => String(id)).sort();

@@ -1,11 +1,11 @@
 import type { Profile } from '#shared';
-import type { ChangeLog } from '../../model/log.js';
 import type { Page } from '../../model/page.js';
 import type { Order, Position } from '../../model/query.js';
+import type { StreamLog } from '../../model/streams/stream-log.js';
 
 export interface PagingContext {
   profile: Profile;
-  log: ChangeLog;
+  log: StreamLog;
   cursors: {
     /** Cursors hold `+`, `/` and `=`. */
     awkward: boolean;

@@ -2,7 +2,7 @@ import { clip, percentDecode, type StreamSpec } from '#shared';
 import { Refusal } from '#wire/refusal.js';
 import type { Bound } from '../../model/bound.js';
 import { isLive } from '../../model/log.js';
-import type { FilledPartition } from '../../model/streams/partitions.js';
+import type { Partition } from '../../model/streams/partitions.js';
 import type { StreamLog } from '../../model/streams/stream-log.js';
 import { listingsOf, matchPath, pathsOf } from '../listings.js';
 
@@ -17,9 +17,9 @@ export const isSelector = ({ selectors }: StreamSpec, { filter }: Bound): boolea
   selectors.some(({ param }) => param === filter.param);
 
 /** The listing that a request asks for, by its path and by the filters that were read from it. */
-export function selectPartition(log: StreamLog, path: string, bounds: Bound[]): FilledPartition {
+export function selectPartition(log: StreamLog, path: string, bounds: Bound[]): Partition {
   const { spec, partitions } = log;
-  if (spec.selectors.length === 0) return partitions.fixed[0] as FilledPartition;
+  if (spec.selectors.length === 0) return partitions.fixed[0] as Partition;
   const values = pathValues(spec, path);
   for (const { name, param } of spec.selectors) {
     const value = param === undefined ? values[name] : bounds.find(({ filter }) => filter.param === param)?.text;
@@ -40,7 +40,7 @@ export function selectPartition(log: StreamLog, path: string, bounds: Bound[]): 
   );
 }
 
-export function refuseDeletedParent({ parents, spec }: StreamLog, { parent, name }: FilledPartition): void {
+export function refuseDeletedParent({ parents, spec }: StreamLog, { parent, name }: Partition): void {
   if (parent === undefined || (isLive(parents?.latest[parent]) && parents?.isReachable(parent))) return;
   throw new Refusal(404, 'deleted-parent', `Row ${clip(name)} of ${spec.parent?.stream.name} has been deleted.`);
 }
