@@ -1,6 +1,7 @@
 import { brotliDecompressSync, LIMITS, messageOf, unzipSync } from '#shared';
 import type { ApiRequest, Handler } from '#wire/handler.js';
 import { Refusal } from '#wire/refusal.js';
+import { remembering } from '../model/memo.js';
 import type { Source } from '../source/source.js';
 
 function decompressed(request: ApiRequest): ApiRequest {
@@ -15,20 +16,14 @@ function decompressed(request: ApiRequest): ApiRequest {
   }
 }
 
-let lastDate = { second: Number.NaN, text: '' };
-
 /** Spelling a date is slow, and thousands of pages share a second. */
-function httpDate(ms: number): string {
-  const second = Math.floor(ms / 1000);
-  if (second !== lastDate.second) lastDate = { second, text: new Date(ms).toUTCString() };
-  return lastDate.text;
-}
+const httpDate = remembering((second) => new Date(second * 1000).toUTCString());
 
 /** A source as HTTP sees it: it takes compressed bodies, and dates its answers by its own clock. */
 export function sourceHandler(source: Source): Handler {
   return (request) => {
     const reply = source.handle(decompressed(request));
-    reply.headers.Date = httpDate(source.clock.now());
+    reply.headers.Date = httpDate(Math.floor(source.clock.now() / 1000));
     return reply;
   };
 }

@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { compareIds } from '#shared';
 import { againstBound, type Bound, isLower, isUpper, passes } from './bound.js';
 import type { Version } from './log.js';
+import { cached } from './memo.js';
 import type { Order, Position, Query } from './query.js';
 import type { StreamLog } from './streams/stream-log.js';
 import { firstIndex, View } from './view.js';
@@ -62,14 +63,6 @@ export class Listing {
 
 type Wanted = Pick<Query, 'order' | 'bounds' | 'tombstones' | 'asOf'> & Partial<Pick<Query, 'feed'>>;
 
-function kept<Value extends object>(cache: LRUCache<string, Value>, name: string, make: () => Value): Value {
-  const known = cache.get(name);
-  if (known) return known;
-  const value = make();
-  cache.set(name, value);
-  return value;
-}
-
 /**
  * Finds listings in O(log n). A bound on the sort key narrows by binary search. Any other set of filters gets a view
  * of its own, which costs one pass for the first page.
@@ -112,10 +105,10 @@ export class Listings {
     const accepts = (version: Version): boolean =>
       (tombstones === true || (version.op === 'delete') === (tombstones === 'only')) &&
       bounds.every((bound) => passes(version, bound, log));
-    if (feed === 'changes') return kept(this.fixed, name + versions.length, () => versions.filter(accepts));
+    if (feed === 'changes') return cached(this.fixed, name + versions.length, () => versions.filter(accepts));
     const ascending = comparerOf({ ...order, descending: false });
-    if (asOf === undefined) return kept(this.views, name, () => new View(versions, ascending, accepts)).rows();
-    return kept(this.fixed, name + asOf, () =>
+    if (asOf === undefined) return cached(this.views, name, () => new View(versions, ascending, accepts)).rows();
+    return cached(this.fixed, name + asOf, () =>
       versions
         .filter((it) => it.seq <= asOf && !(it.next && it.next.seq <= asOf) && it.op !== 'purge' && accepts(it))
         .sort(ascending),

@@ -1,16 +1,8 @@
 import { fillIn, getPath, intoPath, type Json, type Profile, parseTime, type Row } from '#shared';
 import type { Dataset } from './datasets/dataset.js';
 import type { Version } from './log.js';
+import { remembering } from './memo.js';
 import { type Spelling, sampleOf, spellingOf } from './spelling.js';
-
-/** Rows come in runs that share a time, so the last spelling is worth keeping. */
-function remembering(spell: Spelling): Spelling {
-  let last: { ms: number; text: string | number } | undefined;
-  return (ms) => {
-    if (last?.ms !== ms) last = { ms, text: spell(ms) };
-    return last.text;
-  };
-}
 
 /** Puts into a row what the source knows of it: its tick, its times and its delete mark, each spelled as the samples do. */
 export class Stamper {
@@ -30,6 +22,7 @@ export class Stamper {
     ].filter((it): it is [string, string] => it[0] !== undefined);
     const all = [...own, ...Object.entries(derived).filter(([field]) => sampleOf(samples, field) !== undefined)];
     const isTime = ([, template]: [string, string]): boolean => template === '{created}' || template === '{modified}';
+    // Rows come in runs that share a time, so the last spelling is worth keeping.
     this.times = all.filter(isTime).map(([field, template]) => ({
       field,
       of: template === '{created}' ? 'born' : 'stamp',

@@ -1,4 +1,5 @@
 import { type Clock, DAY, HOUR, type Profile } from '#shared';
+import { cached } from './memo.js';
 
 /** One moment of the source's logical clock, shared by the rows written at it. */
 export interface Stamp {
@@ -78,9 +79,7 @@ export class Timeline {
 
   /** The stamp for a time before the source started. Such times come in any order, so `endPast` gives it its tick. */
   past(time: number): Stamp {
-    const stamp = this.earlier.get(time) ?? { tick: 0, time };
-    this.earlier.set(time, stamp);
-    return stamp;
+    return cached(this.earlier, time, () => ({ tick: 0, time }));
   }
 
   /** Has `endPast` give a stamp with an odd time the tick of the write that it stands for. */

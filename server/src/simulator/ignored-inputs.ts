@@ -1,7 +1,7 @@
 import { clip, type Profile, stringifyJson } from '#shared';
 import type { ApiRequest } from '#wire/handler.js';
 import type { Entry } from '../model/journal.js';
-import { perProfile } from './per-profile.js';
+import { oncePer } from '../model/memo.js';
 
 /** What changes between starts of a client without being a bookmark: credentials, signatures, and ids for tracing. */
 const NO_BOOKMARK =
@@ -12,7 +12,7 @@ const PLUMBING =
 /** A header with a value like this names a process or a call. No source sent it. */
 const RANDOM = /^[\da-f-]{16,}$/i;
 
-const textOf = perProfile((profile) => stringifyJson({ ...profile, ignore: [] }).toLowerCase());
+const textOf = oncePer((profile: Profile) => stringifyJson({ ...profile, ignore: [] }).toLowerCase());
 
 /** Whether the profile gives a header a meaning, which it can do wherever it names a parameter. */
 function isDescribed(header: string, profile: Profile): boolean {

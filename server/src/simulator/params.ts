@@ -12,7 +12,7 @@ import {
 } from '#shared';
 import type { ApiRequest } from '#wire/handler.js';
 import { badParameter, Refusal } from '#wire/refusal.js';
-import { perProfile } from './per-profile.js';
+import { oncePer } from '../model/memo.js';
 
 /** A request's parameters, wherever they were sent. A list or a condition that came as JSON is JSON text. */
 export type Params = Map<string, string>;
@@ -21,7 +21,7 @@ type Pairs = Iterable<[string, string]>;
 const nameIn = (requirement: string): string => requirement.replace(/=.*/s, '');
 
 /** Every parameter that a listing takes. */
-export const knownParams = perProfile((profile): readonly string[] => {
+export const knownParams = oncePer((profile: Profile): readonly string[] => {
   const { limit, paging, order, filters, where, select, sync, deletes, response } = profile;
   const names = [
     ...[limit.param, paging.param, ...(paging.tuple ?? []), order.param, order.directionParam],
@@ -99,7 +99,7 @@ function bodyPairs(request: ApiRequest, profile: Profile): Pairs {
   });
 }
 
-const listParams = perProfile(({ filters, select, order, keywords }) => {
+const listParams = oncePer(({ filters, select, order, keywords }: Profile) => {
   const lists = [select?.param, ...filters.filter(({ op }) => op === 'in').map(({ param }) => param)];
   return Object.values(keywords).some((words) => words.includes(order.param ?? '')) ? [...lists, order.param] : lists;
 });
@@ -128,7 +128,7 @@ function gather(pairs: Pairs, profile: Profile): Params {
   return params;
 }
 
-const namesInHeaders = perProfile((profile) =>
+const namesInHeaders = oncePer((profile: Profile) =>
   [...knownParams(profile), ...Object.keys(profile.aliases)].filter(headerOf),
 );
 

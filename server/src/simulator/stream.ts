@@ -17,6 +17,7 @@ import type { Batch } from '../model/batch.js';
 import { loadGiven } from '../model/given.js';
 import { Listings } from '../model/listing.js';
 import { isLive, type Version } from '../model/log.js';
+import { cached } from '../model/memo.js';
 import { type Page, pageOf } from '../model/page.js';
 import { Progress } from '../model/progress.js';
 import { type Feed, orderOf, type Query } from '../model/query.js';
@@ -292,11 +293,6 @@ export class Stream implements CalledStream {
 
   private listingsFor({ partition }: Query): Listings {
     if (!partition || this.spec.selectors.length === 0) return this.listings;
-    let listings = this.views.get(partition);
-    if (!listings) {
-      listings = new Listings(this.log, partition.versions);
-      this.views.set(partition, listings);
-    }
-    return listings;
+    return cached(this.views, partition, () => new Listings(this.log, partition.versions));
   }
 }

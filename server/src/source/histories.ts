@@ -1,35 +1,13 @@
-import type { Entry, Journal } from '../model/journal.js';
+import { remembering } from '../model/memo.js';
 import type { Simulation } from '../simulator/simulation.js';
 import type { Stream } from '../simulator/stream.js';
 import type { History } from '../verdict/history.js';
 
-/** The requests for one stream. Those for none, such as side calls, go with the first. The totals are the source's. */
-function journalOf(journal: Journal, name: string, isFirst: boolean): History['journal'] {
-  let own: { at: number; entries: Entry[] } | undefined;
-  return {
-    get entries() {
-      if (own?.at !== journal.requests) {
-        own = {
-          at: journal.requests,
-          entries: journal.entries.filter(({ stream }) => (stream ? stream === name : isFirst)),
-        };
-      }
-      return own.entries;
-    },
-    get requests() {
-      return journal.requests;
-    },
-    get transported() {
-      return journal.transported;
-    },
-    get trimmed() {
-      return journal.trimmed;
-    },
-  };
-}
-
 function historyOf(simulation: Simulation, stream: Stream, all: History[]): History {
   const { name, profile, log, batches, shape } = stream;
+  const { journal } = simulation;
+  const isFirst = all.length === 0;
+  const entriesAfter = remembering(() => journal.entries.filter((it) => (it.stream ? it.stream === name : isFirst)));
   return {
     name,
     profile,
@@ -37,15 +15,15 @@ function historyOf(simulation: Simulation, stream: Stream, all: History[]): Hist
     log,
     batches,
     faults: simulation.faults,
-    journal: journalOf(simulation.journal, name, all.length === 0),
+    journal,
     all,
     get isByHand() {
       return simulation.onRequest === undefined;
     },
     parent: all.find((it) => it.log === log.parents),
     excusesDeletes: simulation.plan.isFair && Boolean(shape.hasChildren) && !(shape.tombstones && shape.findsUpdates),
-    get allEntries() {
-      return simulation.journal.entries;
+    get entries() {
+      return entriesAfter(journal.requests);
     },
     get run() {
       return simulation.run;

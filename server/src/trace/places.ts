@@ -12,8 +12,8 @@ export class Places {
   readonly versions: Version[];
   private readonly bySeq: Int32Array;
 
-  constructor({ log, journal, profile }: History) {
-    this.order = journal.entries.findLast((it) => it.query)?.query?.order ?? orderOf(profile);
+  constructor({ log, entries, profile }: History) {
+    this.order = entries.findLast((it) => it.query)?.query?.order ?? orderOf(profile);
     const compare = comparerOf(this.order);
     const ranks = new Map(
       [...new Set(log.versions.map(({ n }) => log.partitions.of(n)))].map((it, rank) => [it, rank]),

@@ -51,8 +51,8 @@ function requestOf(entry: Entry) {
   return { request, run, attempt, asked, partition, status: status ?? 0, fault: fault ?? '', answer, failure, rows };
 }
 
-function batchOf({ run, to, during, requests }: Batch, { journal }: History): Trace['batches'][number] {
-  const before = journal.entries.findLast((entry) => entry.logLength < to);
+function batchOf({ run, to, during, requests }: Batch, { entries }: History): Trace['batches'][number] {
+  const before = entries.findLast((entry) => entry.logLength < to);
   if (before?.run === run) return { run, after: before.request };
   // The journal may have been trimmed. A fault writes while the next request is being answered.
   return { run, after: during ? requests + 1 : 0 };
@@ -90,11 +90,11 @@ export function traceOf(
   const { runs } = report;
   const findings = report.findings.filter((it) => (it.stream ?? name) === name);
   const places = new Places(source);
-  const { entries } = source.journal;
+  const { entries } = source;
   return {
     stream: name,
     parent: source.parent?.name,
-    trimmed: Boolean(source.journal.trimmed),
+    trimmed: source.journal.trimmed,
     runs,
     judged: error || report.findings.some(({ kind }) => kind === 'stuck') ? runs - 1 : runs,
     order: places.order,

@@ -1,6 +1,7 @@
 import { passes } from '../model/bound.js';
 import type { Entry } from '../model/journal.js';
 import type { Version } from '../model/log.js';
+import { cached } from '../model/memo.js';
 import type { Partition } from '../model/streams/partitions.js';
 import { firstIndex } from '../model/view.js';
 import { Deliveries } from '../verdict/deliveries.js';
@@ -33,21 +34,20 @@ function passerFinder(entries: Entry[], places: Places): (version: Version) => E
 
 /** A finding explains its first row. This names a request for each of its rows, in order of place. */
 export function wrongRows({ kind, cause, run, request, ids }: Finding, source: History, places: Places): Blamed[] {
-  const { log, journal, batches } = source;
+  const { log, batches } = source;
   const logLength = batches.findLast((batch) => batch.run <= run)?.to ?? 0;
   const versions = ids
     .flatMap((id) => log.asOf(log.find(id)?.n ?? -1, logLength) ?? [])
     .sort((a, b) => places.of(a) - places.of(b));
   if (kind === 'unexpected' || versions.length === 0) return [];
 
-  const entries = journal.entries.filter((entry) => entry.run <= run);
+  const entries = source.entries.filter((entry) => entry.run <= run);
   const deliveries = new Deliveries(entries, log.length);
   const passers = new Map<Partition | undefined, (version: Version) => Entry | undefined>();
   const passer = (version: Version): Entry | undefined => {
     const partition = log.partitions.of(version.n);
     const isOwn = (entry: Entry): boolean => entry.run === run && entry.query?.partition === partition;
-    if (!passers.has(partition)) passers.set(partition, passerFinder(entries.filter(isOwn), places));
-    return passers.get(partition)?.(version);
+    return cached(passers, partition, () => passerFinder(entries.filter(isOwn), places))(version);
   };
   const named = entries.find((entry) => entry.request === request);
   const filteredOut = (version: Version): boolean | undefined =>

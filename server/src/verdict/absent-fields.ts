@@ -20,7 +20,7 @@ const isFromPreset = ({ param, field }: Filter): boolean =>
  */
 export function idleFilters(source: History): (Doubt & { harmless: boolean })[] {
   const bounds = new Map<string, Bound>();
-  for (const { query } of source.journal.entries) {
+  for (const { query } of source.entries) {
     for (const bound of query?.bounds ?? []) bounds.set(`${bound.byDefault} ${bound.filter.field}`, bound);
   }
   return [...bounds.values()]

@@ -18,12 +18,12 @@ function isOutOfReach({ n }: Version, { log, parent: above }: History): boolean 
 }
 
 /** A test need not say where one sync ends. A version that a later listing has delivered is owed from then on. */
-export function relisted({ isByHand, journal, attemptStart, log }: History): (version: Version) => boolean {
+export function relisted({ isByHand, entries, attemptStart, log }: History): (version: Version) => boolean {
   const owed = new Set<number>();
   /** The log's length when each open listing began. */
   const starts = new Map<string | undefined, number>();
   for (const { delivered, partition, logLength, versions, hasMore } of isByHand && log.length > attemptStart
-    ? journal.entries
+    ? entries
     : []) {
     if (!delivered) continue;
     const start = starts.get(partition) ?? logLength;

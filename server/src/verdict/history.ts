@@ -11,7 +11,8 @@ export interface History {
   readonly profile: Profile;
   readonly scenario: Scenario;
   readonly log: StreamLog;
-  readonly journal: Readonly<Pick<Journal, 'entries' | 'requests' | 'transported' | 'trimmed'>>;
+  /** The requests for this stream. Those for none, such as side calls, go with the first. */
+  readonly entries: Entry[];
   readonly batches: readonly Batch[];
   readonly run: number;
   readonly attempt: number;
@@ -20,8 +21,8 @@ export interface History {
   readonly parent: History | undefined;
   /** Every stream of the source, this one included. */
   readonly all: readonly History[];
-  /** The requests for all of them. `journal` holds this stream's alone. */
-  readonly allEntries: readonly Entry[];
+  /** The requests for all of them. */
+  readonly journal: Readonly<Omit<Journal, 'add'>>;
   /** Set for a parent whose deletes no correct client is sure to learn of. */
   readonly excusesDeletes: boolean;
   /** A test drives the source, and may not say when the client starts again. */

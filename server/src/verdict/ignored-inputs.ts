@@ -13,9 +13,9 @@ function byAttempt(entries: readonly Entry[]): Entry[][] {
  * An ignored parameter or header whose value changed from one start of the client to the next. It is likely to be a
  * bookmark, which the real API would have acted on.
  */
-export function changedIgnoredInput({ journal, batches }: History): (Doubt & { couldLoseRows: boolean }) | undefined {
-  const names = new Set(journal.entries.flatMap(({ ignored }) => ignored.map(([name]) => name)));
-  const attempts = names.size > 0 ? byAttempt(journal.entries) : [];
+export function changedIgnoredInput({ entries, batches }: History): (Doubt & { couldLoseRows: boolean }) | undefined {
+  const names = new Set(entries.flatMap(({ ignored }) => ignored.map(([name]) => name)));
+  const attempts = names.size > 0 ? byAttempt(entries) : [];
   for (const name of names) {
     const sent = attempts.map((entries) => entries.map(({ ignored }) => ignored.find(([it]) => it === name)?.[1]));
     // What is new in every request, even after a failure, is a request's own id or time and no bookmark.
@@ -38,12 +38,12 @@ export function changedIgnoredInput({ journal, batches }: History): (Doubt & { c
 }
 
 /** An ignored parameter or header with whose several values the client read the same listing to its end. */
-export function ignoredSelector({ journal }: History): { name: string; values: string[] } | undefined {
+export function ignoredSelector({ entries }: History): { name: string; values: string[] } | undefined {
   const sent = new Set<string>();
   /** A value that is sent only once is a request's own id or time. */
   const repeated = new Set<string>();
   const byEnd = new Map<string, { name: string; values: Set<string> }>();
-  for (const { ignored, delivered, hasMore, last, run, attempt, partition } of journal.entries) {
+  for (const { ignored, delivered, hasMore, last, run, attempt, partition } of entries) {
     for (const [name, value] of delivered ? ignored : []) {
       if (sent.has(`${name}=${value}`)) repeated.add(name);
       sent.add(`${name}=${value}`);

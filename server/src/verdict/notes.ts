@@ -20,11 +20,11 @@ const RELOADS =
 export const isNotDescribed = (code: string): boolean => NOT_DESCRIBED.has(code);
 
 /** Whether this run was sent every row that an earlier run could have had. Undefined where there is none. */
-export function reloadedAll({ journal, log, batches, run }: History): boolean | undefined {
+export function reloadedAll({ entries, log, batches, run }: History): boolean | undefined {
   const oldUpTo = batches.findLast((batch) => batch.run < run && !batch.during)?.to ?? 0;
   if (oldUpTo === 0) return undefined;
   const sent = new Uint8Array(log.length + 1);
-  for (const entry of journal.entries) {
+  for (const entry of entries) {
     if (entry.run === run && entry.delivered) for (const [first, last] of entry.versions) sent.fill(1, first, last + 1);
   }
   const old = log.live().filter(({ seq }) => seq <= oldUpTo);
@@ -33,9 +33,9 @@ export function reloadedAll({ journal, log, batches, run }: History): boolean | 
   return old.every(({ seq }) => sent[seq] === 1);
 }
 
-function refusals({ journal }: History): string[] {
+function refusals({ entries }: History): string[] {
   const notes = new Map<string, string>();
-  for (const { error, request, method, url } of journal.entries) {
+  for (const { error, request, method, url } of entries) {
     if (!error || !isNotDescribed(error.code) || notes.has(error.message) || notes.size >= REFUSALS_SHOWN) continue;
     notes.set(error.message, `Request ${request} (${method} ${url}) was refused: ${error.message}`);
   }
@@ -44,7 +44,7 @@ function refusals({ journal }: History): string[] {
 
 /** What a reader should know beside the findings. `reloads` is for a pass in which every run was a full listing. */
 export function notesOn(source: History, reloads: boolean): string[] {
-  const { journal, log, batches } = source;
+  const { journal, entries, log, batches } = source;
   const input = changedIgnoredInput(source);
   const notes = [
     ...refusals(source),
@@ -53,7 +53,7 @@ export function notesOn(source: History, reloads: boolean): string[] {
     input && !input.couldLoseRows && doubtText(input),
     reloads && batches.length > 1 && RELOADS,
     journal.trimmed &&
-      `The journal was trimmed to its last ${formatCount(journal.entries.length)} requests. The wrong rows are exact; their causes may not be.`,
+      `The journal was trimmed to its last ${formatCount(entries.length)} requests. The wrong rows are exact; their causes may not be.`,
   ];
   return notes.filter((note) => typeof note === 'string');
 }

@@ -10,7 +10,7 @@ import { type Cause, type Finding, finding } from './report.js';
 
 export function rowFindings({ wrong, held, output }: Inspection, source: History, heldBefore: Uint8Array): Finding[] {
   if (wrong.length === 0) return [];
-  const pages = source.journal.entries.filter((it) => it.query || it.error);
+  const pages = source.entries.filter((it) => it.query || it.error);
   const known = { source, held, deliveries: new Deliveries(pages, source.log.length), output };
   const inListing = (rows: WrongRow[], own: Entry[]): Finding[] =>
     listingFindings(rows, { ...known, pages: own }, heldBefore);

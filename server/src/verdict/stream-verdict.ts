@@ -78,7 +78,7 @@ export class StreamVerdict {
     return [
       ...(current?.findings ?? []),
       ...(allFields && current ? droppedFields(current, meant) : []),
-      ...earlyRetries(source.journal.entries),
+      ...earlyRetries(source.entries),
     ];
   }
 
@@ -114,11 +114,11 @@ export class StreamVerdict {
   }
 
   private idFindings({ unexpected, duplicated, repeated }: Inspection): Finding[] {
-    const { run, faults, journal } = this.source;
+    const { run, faults, entries } = this.source;
     const unknown = unexpected.filter((id) => !this.reported.has(String(id)));
     const twice = duplicated.filter((id) => !this.reportedTwice.has(id)).sort(compareIds);
     // A restart may store a page again. With no fault to explain it, the table grows with each run.
-    const isCalm = !faults.fired && journal.entries.every(({ attempt }) => attempt === 1);
+    const isCalm = !faults.fired && entries.every(({ attempt }) => attempt === 1);
     const again = isCalm ? twice.find((id) => repeated.has(id)) : undefined;
     const calmly = again === undefined ? '' : ', with the same values, although no fault had struck';
     return [

@@ -20,9 +20,9 @@ const sameRowsFor = (name: string, values: unknown[], more = ''): Doubt => ({
 });
 
 /** A `{segment}` of the path that is no partition serves the same rows for every value. */
-function severalListings({ journal, profile, log }: History): Doubt | undefined {
+function severalListings({ entries, profile, log }: History): Doubt | undefined {
   const { selectors } = log.spec;
-  const paths = new Set(journal.entries.filter((it) => it.query?.feed === 'rows').map(({ url }) => url.split('?')[0]));
+  const paths = new Set(entries.filter((it) => it.query?.feed === 'rows').map(({ url }) => url.split('?')[0]));
   // Later pages may be at an address of their own, whose segments mean something else.
   for (const path of paths) if (!listingsOf(profile).some((it) => matchPath(it.path, path ?? ''))) paths.delete(path);
   for (const [index, segment] of profile.path.split('/').entries()) {
@@ -65,11 +65,11 @@ export function untestedIn(source: History, unseen: Inspection['unseen']): Untes
   return found.filter((it) => typeof it === 'object');
 }
 
-function unsprungTrap({ scenario, trapSprung, allEntries }: History): Untested[] {
+function unsprungTrap({ scenario, trapSprung, journal }: History): Untested[] {
   if (!scenario.trap || trapSprung) return [];
   const { summary, isHabit, settle = MORE_ROWS } = trapOf(scenario.trap);
   const reason = `It never happened that ${summary}.`;
-  const paged = allEntries.some(({ delivered, hasMore }) => delivered && hasMore);
+  const paged = journal.entries.some(({ delivered, hasMore }) => delivered && hasMore);
   if (isHabit && paged) return [{ ruledOut: `${reason} The client read several pages without that.` }];
   return [{ reason, settle: paged ? settle : MORE_ROWS }];
 }
@@ -82,11 +82,11 @@ const WAIT_FOR_A_HABIT: Partial<Record<FaultSpec['fault'], string>> = {
   'split-characters': 'No answer that it could strike had a character of several bytes.',
 };
 
-function unfiredByHand({ faults, allEntries }: History): Doubt[] {
+function unfiredByHand({ faults, journal }: History): Doubt[] {
   // A client that keeps within a limit has met it once it has used the quota up.
   const hasMet = ({ fault }: FaultSpec): boolean =>
-    FAULTS[fault].standing === true && allEntries.some((it) => it.setback);
-  const pages = allEntries.filter(({ query }) => query).length;
+    FAULTS[fault].standing === true && journal.entries.some((it) => it.setback);
+  const pages = journal.entries.filter(({ query }) => query).length;
   return [...faults.unfired]
     .filter((it) => !hasMet(it))
     .map((spec) => ({
@@ -95,13 +95,13 @@ function unfiredByHand({ faults, allEntries }: History): Doubt[] {
     }));
 }
 
-function unfiredKinds({ scenario, allEntries, faults, journal }: History): Untested[] {
+function unfiredKinds({ scenario, journal, faults }: History): Untested[] {
   const specs = scenario.runs.flatMap((run) => run.faults);
   // A stream that is never read is a finding of its own, unless it is left out on purpose.
-  const read = new Set([undefined, ...allEntries.map(({ stream }) => stream)]);
+  const read = new Set([undefined, ...journal.entries.map(({ stream }) => stream)]);
   const planned = new Set(specs.filter(({ stream }) => read.has(stream)).map(({ fault }) => fault));
   if (specs.length === 0 || (journal.trimmed && faults.fired)) return [];
-  const fired = new Set(allEntries.flatMap(({ fault }) => fault?.split('+') ?? []));
+  const fired = new Set(journal.entries.flatMap(({ fault }) => fault?.split('+') ?? []));
   const unfired = [...planned].filter((name) => !fired.has(name) && !FAULTS[name].standing);
   const missed = scenario.bestEffort ? [] : unfired.filter((name) => !WAIT_FOR_A_HABIT[name]);
   if (missed.length > 0) return [{ reason: `These faults never fired: ${missed.join(', ')}.`, settle: MORE_ROWS }];

@@ -121,7 +121,7 @@ export class Verdict {
   }
 
   private isSynced({ name, history, hasOutput }: Judged): boolean {
-    return hasOutput || this.select !== undefined || history.journal.entries.some(({ stream }) => stream === name);
+    return hasOutput || this.select !== undefined || history.entries.some(({ stream }) => stream === name);
   }
 
   private paired(output: ClientOutput): [Judged, ClientRows][] {

@@ -1,6 +1,7 @@
 import { cutTime, type Filter, PRECISION_MS, type Profile, parseTime, type TimeFormat } from '#shared';
 import { badParameter } from '#wire/refusal.js';
 import { type Bound, subjectOf } from '../../model/bound.js';
+import { oncePer } from '../../model/memo.js';
 import type { StreamLog } from '../../model/streams/stream-log.js';
 
 export interface FilterContext {
@@ -34,23 +35,16 @@ export function readTime(name: string, text: string, format: TimeFormat, zone?: 
   );
 }
 
-const rising = new WeakMap<StreamLog, boolean>();
-
 /**
  * Text ids are listed by code point. A filter on them must agree with that order, or a client that pages by it would
  * lose rows. New ids rise in both ways, so the answer holds once there are rows.
  */
-function idsRiseByValue(log: StreamLog): boolean {
-  if (log.hasNumericIds || log.length === 0) return true;
-  if (!rising.has(log)) {
-    const ids = log.versions.map(({ id }) => String(id)).sort();
-    rising.set(
-      log,
-      ids.every((id, at) => id.length >= (ids[at - 1]?.length ?? 0)),
-    );
-  }
-  return rising.get(log) === true;
-}
+const textIdsRise = oncePer((log: StreamLog) => {
+  const ids = log.versions.map(({ id }) => String(id)).sort();
+  return ids.every((id, at) => id.length >= (ids[at - 1]?.length ?? 0));
+});
+
+const idsRiseByValue = (log: StreamLog): boolean => log.hasNumericIds || log.length === 0 || textIdsRise(log);
 
 /** A filter with the value that one request gave it. */
 export function boundOf(filter: Filter, text: string, context: FilterContext, zone = context.profile.time.zone): Bound {

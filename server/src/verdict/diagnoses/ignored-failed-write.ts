@@ -9,7 +9,9 @@ export const ignoredFailedWrite: Diagnosis = {
   cure: 'Save the bookmark only once its rows are written and flushed, and exit non-zero when they cannot be.',
   match({ deliveredBy: entry, first, source }) {
     if (!entry || first.kind !== 'missing') return undefined;
-    const struck = source.allEntries.find((it) => sameAttempt(it, entry) && KEEPS_FROM_WRITING.test(it.fault ?? ''));
+    const struck = source.journal.entries.find(
+      (it) => sameAttempt(it, entry) && KEEPS_FROM_WRITING.test(it.fault ?? ''),
+    );
     if (!struck) return undefined;
     const message = `${deliveredWhole(entry, first)}. From request ${struck.request} on the output could not be written, and the client never asked for the row again.`;
     return { request: entry.request, message };

@@ -6,7 +6,7 @@ export const noRequest: Diagnosis = {
   summary: 'Claimed to be complete without asking for a page.',
   cure: 'Find why it did nothing, as with a lock or a "done" mark left by an earlier start. If it cannot sync, exit non-zero.',
   match({ source, deliveredBy }) {
-    const last = source.allEntries.findLast((it) => it.query || it.error);
+    const last = source.journal.entries.findLast((it) => it.query || it.error);
     // Rows that were delivered in an earlier run should have been stored then, whatever this attempt did.
     if (!last || isInAttempt(last, source) || (deliveredBy && deliveredBy.run < source.run)) return undefined;
     const start = source.attempt > 1 ? `Attempt ${source.attempt} of run ${source.run}` : `Run ${source.run}`;

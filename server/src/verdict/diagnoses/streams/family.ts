@@ -43,7 +43,7 @@ export function familyOf(evidence: Evidence, ...also: Cause[]): Family | undefin
   if (!above || !parent || !(didNotArrive(evidence) || also.includes(evidence.cause))) return undefined;
   const sending = (version: Version | undefined): Entry[] => {
     const seq = version?.seq ?? 0;
-    return above.journal.entries.filter(
+    return above.entries.filter(
       (it) => it.delivered && it.versions.some(([first, last]) => first <= seq && seq <= last),
     );
   };

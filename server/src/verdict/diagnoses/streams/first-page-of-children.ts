@@ -22,9 +22,8 @@ export const firstPageOfChildren: Diagnosis = {
     const last = stopped?.last;
     if (!last?.delivered || !last.hasMore || !familyOf(evidence)) return undefined;
     // A client that pages nowhere has a wider mistake, such as stopping at a short page.
-    const above = source.parent?.journal.entries ?? [];
-    if (followsPages(source.journal.entries) || (above.some((it) => it.hasMore) && !followsPages(above)))
-      return undefined;
+    const above = source.parent?.entries ?? [];
+    if (followsPages(source.entries) || (above.some((it) => it.hasMore) && !followsPages(above))) return undefined;
     const message = `Request ${last.request} brought the first ${last.rows} of ${listingName(evidence)}, and said that there were more. The client asked for no second page under any parent.`;
     return { request: last.request, message };
   },

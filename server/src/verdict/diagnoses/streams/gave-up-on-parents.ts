@@ -12,7 +12,7 @@ export const gaveUpOnParents: Diagnosis = {
     const last = askedInAttempt(evidence).at(-1);
     // The rows must be ones that the client was on its way to, or still had in hand.
     if (!(stopped || (deliveredBy && deliveredBy === last))) return undefined;
-    const calls = source.allEntries.filter((it) => it.query && isInAttempt(it, source));
+    const calls = source.journal.entries.filter((it) => it.query && isInAttempt(it, source));
     const lastCalls = new Map(calls.map((it) => [`${it.stream} ${it.partition}`, it]));
     const own = lineageOf(source, first.version.n);
     for (const failed of lastCalls.values()) {

@@ -21,7 +21,7 @@ export function lineageOf(source: History | undefined, n: number | undefined): L
   const name = spec.parent
     ? `the ${spec.name} of ${spec.parent.stream.name} ${clip(partition)}`
     : `${spec.name}${partition && ` of ${clip(partition)}`}`;
-  const pages = source.journal.entries.filter((it) => it.query && (it.partition ?? '') === partition);
+  const pages = source.entries.filter((it) => it.query && (it.partition ?? '') === partition);
   return [{ source, version, name, pages }, ...lineageOf(source.parent, parent)];
 }
 

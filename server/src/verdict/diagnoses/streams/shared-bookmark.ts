@@ -28,8 +28,8 @@ function giversOf({ source, passedBy }: Evidence, isMark: (row: Version) => bool
   const dated = source.all.filter(
     ({ log, profile: { fields } }) => log === source.log || (fields.modified ?? fields.created ?? fields.tick),
   );
-  return dated.flatMap(({ journal, log }) =>
-    journal.entries.filter(
+  return dated.flatMap(({ entries, log }) =>
+    entries.filter(
       (it) =>
         it.delivered &&
         it.request < (passedBy?.request ?? 0) &&
@@ -55,7 +55,7 @@ function movedByOthers(evidence: Evidence): string | undefined {
   const { source, pages } = evidence;
   const valueIn = ({ query }: Entry): number =>
     query?.bounds.find((it) => isLower(it.filter) && it.subject === bound.subject)?.value ?? Number.NEGATIVE_INFINITY;
-  const calls = source.allEntries.filter((it) => it.query);
+  const calls = source.journal.entries.filter((it) => it.query);
   const start = calls.find((it) => it.stream === entry.stream);
   // A bound that the stream has had from the first is a start date.
   if (!start || valueIn(start) >= bound.value) return undefined;

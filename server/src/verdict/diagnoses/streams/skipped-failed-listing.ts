@@ -12,7 +12,7 @@ export const skippedFailedListing: Diagnosis = {
     // A client that gives a listing up may drop the pages of it that it had in hand.
     const inHand = evidence.first.kind !== 'corrupted' && isInAttempt(evidence.deliveredBy, evidence.source);
     if (!didNotArrive(evidence) && !inHand) return undefined;
-    const next = evidence.source.allEntries.find((it) => it.request > last.request && it.delivered);
+    const next = evidence.source.journal.entries.find((it) => it.request > last.request && it.delivered);
     // With no request after it, a failure in one of several listings is still that listing given up.
     if (!next && !last.partition) return undefined;
     const after = next ? `went on to request ${next.request} (${next.url})` : 'stopped';

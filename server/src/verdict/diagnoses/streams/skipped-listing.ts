@@ -10,7 +10,7 @@ export const skippedListing: Diagnosis = {
     const { source } = evidence;
     if (askedInAttempt(evidence).length > 0) return undefined;
     if (evidence.cause === 'removed' ? passedAbove(evidence) : !didNotArrive(evidence)) return undefined;
-    const last = source.allEntries.findLast((it) => it.query);
+    const last = source.journal.entries.findLast((it) => it.query);
     if (!isInAttempt(last, source)) return undefined;
     const start = source.attempt > 1 ? `Attempt ${source.attempt} of run ${source.run}` : `Run ${source.run}`;
     return { request: null, message: `${start} made no request for ${listingName(evidence)}.` };

@@ -8,7 +8,7 @@ export const stoppedAtDeletedParent: Diagnosis = {
   cure: "Take a 404 for one parent's children as no children, and go on with the other parents.",
   match(evidence) {
     const { source, stopped, deliveredBy } = evidence;
-    const entries = source.allEntries;
+    const entries = source.journal.entries;
     const refused = entries.findLast((it) => it.error?.code === 'deleted-parent' && isInAttempt(it, source));
     if (!refused || !(stopped || deliveredBy)) return undefined;
     const family = familyOf(evidence);
