@@ -1,5 +1,4 @@
 import { clip, getPath, oneLine, stringifyJson } from '#shared';
-import { bookmarkOf } from './diagnoses/bookmark.js';
 import type { Explanation } from './diagnoses/diagnosis.js';
 import { DIAGNOSES } from './diagnoses/index.js';
 import { type Evidence, gatherEvidence, type Loss } from './evidence.js';
@@ -17,8 +16,7 @@ import {
 import type { Finding } from './report.js';
 
 function describeFilter(evidence: Evidence, filteredOut: NonNullable<Evidence['filteredOut']>): string {
-  const { source, first } = evidence;
-  const bookmark = bookmarkOf(evidence);
+  const { source, first, bookmark } = evidence;
   const asked = askedFor(filteredOut);
   if (!bookmark) return `${asked}, which leaves out ${nameOf(first.version)}, and no later request covered it.`;
   const row = (!bookmark.pastAllRows && bookmark.older) || first.version;

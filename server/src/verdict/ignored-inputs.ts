@@ -26,8 +26,8 @@ export function changedIgnoredInput({ entries, batches }: History): (Doubt & { c
     const isNew = (at: number): boolean => at > 0 && first[at] !== undefined && !first.slice(0, at).includes(first[at]);
     if (!first.some((_, at) => isNew(at))) continue;
     const resumed = attempts.some(([entry], at) => entry?.run === attempts[at - 1]?.[0]?.run && isNew(at));
-    const [what, param] = name.startsWith('header:') ? [`header ${name.slice(7)}`, name] : [`parameter ${name}`, name];
-    const settle = `If your API filters by it, describe "${clip(param)}" in api.filters. If not, put it in api.send.`;
+    const what = name.startsWith('header:') ? `header ${name.slice(7)}` : `parameter ${name}`;
+    const settle = `If your API filters by it, describe "${clip(name)}" in api.filters. If not, put it in api.send.`;
     return {
       reason: `The source ignored the ${clip(what)}, although its value changed between starts of the client, as a bookmark's does.`,
       settle,

@@ -1,6 +1,4 @@
-import type { Cause, Kind } from './report.js';
-
-export const KIND_MEANINGS: Record<Kind, string> = {
+export const KIND_MEANINGS = {
   missing: 'A live row is not held.',
   stale: 'An older version of a row is held, in whole or in part.',
   corrupted: 'A value is held that the row never had.',
@@ -15,7 +13,7 @@ export const KIND_MEANINGS: Record<Kind, string> = {
   emptied: 'Rows that the client held were gone after an attempt that failed.',
 };
 
-export const CAUSE_MEANINGS: Record<Cause, string> = {
+export const CAUSE_MEANINGS = {
   removed: 'It was held after an earlier run, has not been deleted since, and is gone now.',
   'served-not-kept': 'It was sent whole.',
   'lost-in-transit': 'Its page failed, and was not asked for again.',

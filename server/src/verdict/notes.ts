@@ -1,5 +1,6 @@
 import { formatCount } from '#shared';
 import { idleFilters } from './absent-fields.js';
+import { Deliveries } from './deliveries.js';
 import type { History } from './history.js';
 import { changedIgnoredInput } from './ignored-inputs.js';
 import { doubtText } from './status.js';
@@ -23,14 +24,11 @@ export const isNotDescribed = (code: string): boolean => NOT_DESCRIBED.has(code)
 export function reloadedAll({ entries, log, batches, run }: History): boolean | undefined {
   const oldUpTo = batches.findLast((batch) => batch.run < run && !batch.during)?.to ?? 0;
   if (oldUpTo === 0) return undefined;
-  const sent = new Uint8Array(log.length + 1);
-  for (const entry of entries) {
-    if (entry.run === run && entry.delivered) for (const [first, last] of entry.versions) sent.fill(1, first, last + 1);
-  }
+  const deliveries = new Deliveries(entries, log.length);
   const old = log.live().filter(({ seq }) => seq <= oldUpTo);
   // An inclusive bookmark brings the newest rows again, so rows of a single tick show nothing.
   if (old.every(({ stamp }) => stamp.tick === old[0]?.stamp.tick)) return undefined;
-  return old.every(({ seq }) => sent[seq] === 1);
+  return old.every((version) => deliveries.sentIn(version)?.run === run);
 }
 
 function refusals({ entries }: History): string[] {

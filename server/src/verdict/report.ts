@@ -1,23 +1,12 @@
 import type { Id } from '#shared';
+import { type CAUSE_MEANINGS, KIND_MEANINGS } from './meanings.js';
 
 export type Status = 'pass' | 'fail' | 'inconclusive' | 'expected-fail' | 'not-triggered' | 'not-applicable';
 export type RowKind = 'missing' | 'stale' | 'corrupted' | 'undeleted';
-export const KINDS = [
-  'missing',
-  'stale',
-  'corrupted',
-  'undeleted',
-  'unexpected',
-  'dropped-field',
-  'unread-stream',
-  'stuck',
-  'duplicated',
-  'impolite',
-  'torn',
-  'emptied',
-] as const;
-export type Kind = (typeof KINDS)[number];
-export type Cause = 'removed' | 'served-not-kept' | 'lost-in-transit' | 'never-served';
+export type Kind = keyof typeof KIND_MEANINGS;
+export type Cause = keyof typeof CAUSE_MEANINGS;
+
+export const KINDS = Object.keys(KIND_MEANINGS) as Kind[];
 
 export interface Finding {
   kind: Kind;

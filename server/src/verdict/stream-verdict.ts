@@ -32,13 +32,18 @@ const shown = (id: Id | undefined): string => oneLine(clip(String(id)));
 
 /** The findings of one stream's runs. A wrong row is reported once, at the first run that got it wrong. */
 export class StreamVerdict {
+  readonly name: string;
+  /** Whether the client has had an output for it, even an empty one. */
+  hasOutput = false;
   /** Judging a run again replaces `current`. It becomes `earlier` when a later run is judged. */
   private current: Judgement | undefined;
   private earlier: Judgement | undefined;
   private readonly reported = new Set<string>();
   private readonly reportedTwice = new Set<Id>();
 
-  constructor(private readonly source: History) {}
+  constructor(readonly source: History) {
+    this.name = source.name;
+  }
 
   /** Whether an output would add a wrong row to the report. It records nothing. */
   wouldFault(rows: ClientRows): boolean {
@@ -49,6 +54,7 @@ export class StreamVerdict {
   }
 
   judge(rows: ClientRows): void {
+    this.hasOutput ||= rows.absent === undefined;
     const inspection = inspect(this.source, rows);
     this.closeEarlierRun();
     const { source, earlier } = this;

@@ -7,17 +7,9 @@ import { withDoubts } from './status.js';
 import { StreamVerdict } from './stream-verdict.js';
 import { type Untested, untestedOverall } from './untested.js';
 
-interface Judged {
-  name: string;
-  history: History;
-  verdict: StreamVerdict;
-  /** Whether the client has had an output for it, even an empty one. */
-  hasOutput: boolean;
-}
-
 /** One verdict for each stream, and one report from them all. */
 export class Verdict {
-  private readonly streams: Judged[];
+  private readonly streams: StreamVerdict[];
   private readonly observed: Finding[] = [];
 
   /** With `select`, only those streams are judged, whether or not the client asks for them. */
@@ -25,14 +17,7 @@ export class Verdict {
     private readonly histories: readonly History[],
     private readonly select?: string[],
   ) {
-    this.streams = histories
-      .map((history) => ({
-        name: history.name,
-        history,
-        verdict: new StreamVerdict(history),
-        hasOutput: false,
-      }))
-      .filter(({ name }) => select?.includes(name) ?? true);
+    this.streams = histories.filter(({ name }) => select?.includes(name) ?? true).map((it) => new StreamVerdict(it));
   }
 
   /** Adds what only the runner of a client can see. */
@@ -42,25 +27,22 @@ export class Verdict {
 
   wouldFault(output: ClientOutput): boolean {
     return this.paired(output).some(
-      ([it, rows]) => (rows.absent === undefined || this.isSynced(it)) && it.verdict.wouldFault(rows),
+      ([it, rows]) => (rows.absent === undefined || this.isSynced(it)) && it.wouldFault(rows),
     );
   }
 
   /** A stream that `output` leaves out keeps the judgement that it has. */
   judge(output: ClientOutput): void {
-    for (const [it, rows] of this.paired(output)) {
-      it.hasOutput ||= rows.absent === undefined;
-      it.verdict.judge(rows);
-    }
+    for (const [it, rows] of this.paired(output)) it.judge(rows);
   }
 
   report(rules: Rules): ScenarioReport {
     const some = this.streams.filter((it) => this.isSynced(it));
     // A client that synced nothing has lost everything.
     const judged = some.length > 0 ? some : this.streams;
-    const unread = this.streams.filter((it) => !judged.includes(it) && it.history.log.length > 0);
+    const unread = this.streams.filter((it) => !judged.includes(it) && it.source.log.length > 0);
     const own = [
-      ...judged.flatMap(({ name, verdict }) => verdict.findings(rules).map((it) => inStream(it, name))),
+      ...judged.flatMap((verdict) => verdict.findings(rules).map((it) => inStream(it, verdict.name))),
       ...unread.flatMap((it) => unreadStream(it, rules)),
     ];
     const findings = [...own, ...this.observed].map((it) => weighed(it, rules));
@@ -81,11 +63,11 @@ export class Verdict {
       transported: journal.transported,
       findings,
       notCompared: judged
-        .flatMap(({ name, verdict }) => verdict.notCompared.map((field) => (name ? `${name}.${field}` : field)))
+        .flatMap(({ name, notCompared }) => notCompared.map((field) => (name ? `${name}.${field}` : field)))
         .filter((path) => !nested.includes(path)),
       ...(unread.length > 0 && { notSynced: unread.map(({ name }) => name) }),
       notes: [
-        ...merged(judged.map(({ name, verdict }) => [name, verdict.notes(passed)])),
+        ...merged(judged.map((it) => [it.name, it.notes(passed)])),
         ...(passed && isByHand && runsLeft > 0 ? [`The scenario has ${plural(runsLeft, 'more run')}.`] : []),
       ],
     };
@@ -97,7 +79,7 @@ export class Verdict {
   }
 
   /** Wrong rows and a client that is stuck explain what was not reached after them. */
-  private untested(judged: Judged[], findings: Finding[]): Untested[] {
+  private untested(judged: StreamVerdict[], findings: Finding[]): Untested[] {
     if (this.observed.some(({ kind }) => kind === 'stuck' || kind === 'torn')) return [];
     const lossy = findings
       .filter(({ cause, severity }) => cause && severity === 'error')
@@ -105,14 +87,14 @@ export class Verdict {
     const right = judged.filter(({ name }) => !lossy.includes(name));
     const untouched = this.untouched(judged);
     return [
-      ...right.flatMap(({ name, verdict }) => verdict.untested().map((it) => inStream(it, name))),
+      ...right.flatMap((verdict) => verdict.untested().map((it) => inStream(it, verdict.name))),
       ...(right.length > 0 ? untestedOverall(this.histories[0] as History) : []),
       ...(untouched ? [{ ruledOut: untouched }] : []),
     ];
   }
 
   /** A scenario whose later writes all go to streams that are not judged has tested nothing. */
-  private untouched(judged: Judged[]): string | undefined {
+  private untouched(judged: StreamVerdict[]): string | undefined {
     const { runs } = (this.histories[0] as History).scenario;
     const written = new Set(runs.slice(1).flatMap(({ writes }) => writes.map(({ stream }) => stream)));
     if (written.size === 0 || written.has(undefined) || judged.some(({ name }) => written.has(name))) return undefined;
@@ -120,18 +102,18 @@ export class Verdict {
     return `The scenario changed only ${[...written].join(', ')}, which the client did not sync.`;
   }
 
-  private isSynced({ name, history, hasOutput }: Judged): boolean {
-    return hasOutput || this.select !== undefined || history.entries.some(({ stream }) => stream === name);
+  private isSynced({ name, source, hasOutput }: StreamVerdict): boolean {
+    return hasOutput || this.select !== undefined || source.entries.some(({ stream }) => stream === name);
   }
 
-  private paired(output: ClientOutput): [Judged, ClientRows][] {
+  private paired(output: ClientOutput): [StreamVerdict, ClientRows][] {
     const specs = this.histories.map(({ log }) => log.spec);
     for (const stream of output.keys()) streamsFor({ stream }, specs);
     const byStream = withNestedRows(
       output,
       this.histories.map(({ log }) => log),
     );
-    return this.streams.flatMap((it): [Judged, ClientRows][] => {
+    return this.streams.flatMap((it): [StreamVerdict, ClientRows][] => {
       const rows = byStream.get(it.name);
       return rows ? [[it, rows]] : [];
     });
@@ -143,12 +125,12 @@ export type ClientOutput = Map<string, ClientRows>;
 
 const inStream = <Item>(item: Item, stream: string): Item => (stream ? { ...item, stream } : item);
 
-function unreadStream({ name, history }: Judged, { leftOut = [] }: Rules): Finding[] {
+function unreadStream({ name, source }: StreamVerdict, { leftOut = [] }: Rules): Finding[] {
   if (leftOut.some(({ stream, field }) => stream === name && field === undefined)) return [];
   const message = `The config describes ${name}, but the client never asked for it, and has no output for it.`;
   const fix =
     'Sync it. If it is left out on purpose, name the other streams with --stream, or record that with --accept.';
-  return [inStream(finding({ kind: 'unread-stream', run: history.run, count: 1, message, fix }), name)];
+  return [inStream(finding({ kind: 'unread-stream', run: source.run, count: 1, message, fix }), name)];
 }
 
 function weighed(it: Finding, { strict, deletes }: Rules): Finding {

@@ -6,6 +6,7 @@ import { writeSchema } from '../../model/writes.js';
 import { SCENARIO_NAMES } from '../../scenarios/index.js';
 import { scenarioSchema } from '../../scenarios/schema.js';
 import { sourceOptionsSchema } from '../../simulator/options.js';
+import { CAUSE_MEANINGS } from '../../verdict/meanings.js';
 import { type Finding, KINDS, type ScenarioReport } from '../../verdict/report.js';
 
 /** Makes the compiler insist on a schema for each member of a type. */
@@ -21,7 +22,7 @@ const finding = objectOf<Omit<Finding, 'trial' | 'repeat' | 'method' | 'url' | '
   kind: z.enum(KINDS).describe('What is wrong.'),
   severity: z.enum(['error', 'warning']).describe('Only an error fails, unless the check is strict.'),
   cause: z
-    .enum(['removed', 'served-not-kept', 'lost-in-transit', 'never-served'])
+    .enum(Object.keys(CAUSE_MEANINGS))
     .nullable()
     .describe('How the rows went wrong. It is null where none fits.'),
   mistake: z.string().nullable().describe("The client's likely mistake, where the journal shows it."),

@@ -1,6 +1,6 @@
 import { isLower } from '../../model/bound.js';
+import { testsEventTime } from '../evidence.js';
 import { askedFor, nameOf } from '../phrases.js';
-import { testsEventTime } from './bookmark.js';
 import type { Diagnosis } from './diagnosis.js';
 
 export const eventTimeFilter: Diagnosis = {

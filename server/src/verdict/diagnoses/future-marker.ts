@@ -1,5 +1,5 @@
+import { rowsGiven } from '../evidence.js';
 import { momentOf, nameOf } from '../phrases.js';
-import { bookmarkOf, rowsGiven } from './bookmark.js';
 import type { Diagnosis } from './diagnosis.js';
 
 export const futureMarker: Diagnosis = {
@@ -7,8 +7,8 @@ export const futureMarker: Diagnosis = {
   summary: 'Took its bookmark from a row that is dated in the future.',
   cure: 'Never move the bookmark past the time at which the listing began.',
   match(evidence) {
-    const { passedBy, startedPast, first, source } = evidence;
-    if (!passedBy || !(startedPast || bookmarkOf(evidence))) return undefined;
+    const { passedBy, startedPast, bookmark, first, source } = evidence;
+    if (!passedBy || !(startedPast || bookmark)) return undefined;
     const future = rowsGiven(evidence, passedBy).findLast(({ version }) => version.stamp.odd === 'future');
     if (!future || (startedPast && startedPast.progress?.row.stamp.odd !== 'future')) return undefined;
     const brought = `Request ${future.page.request} brought ${nameOf(future.version)}, dated in the future (${momentOf(source, future.version)}).`;

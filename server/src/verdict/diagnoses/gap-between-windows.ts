@@ -1,16 +1,13 @@
 import { isUpper, passes } from '../../model/bound.js';
 import { askedFor, momentOf, nameOf } from '../phrases.js';
-import { bookmarkOf } from './bookmark.js';
 import type { Diagnosis } from './diagnosis.js';
 
 export const gapBetweenWindows: Diagnosis = {
   name: 'gap-between-windows',
   summary: 'Listed by windows of time that do not meet.',
   cure: 'Start each window exactly where the one before ended, with that time inside one of the two.',
-  match(evidence) {
-    const bookmark = bookmarkOf(evidence);
+  match({ bookmark, pages, source, first }) {
     if (!bookmark) return undefined;
-    const { pages, source, first } = evidence;
     const excluding = pages
       .filter((entry) => entry.run === source.run && entry.query)
       .map((entry) => ({ entry, bound: entry.query?.bounds.find((it) => !passes(first.version, it, source.log)) }));

@@ -1,15 +1,12 @@
 import { isLower, passes } from '../../model/bound.js';
 import { askedFor, momentOf, nameOf } from '../phrases.js';
-import { bookmarkOf } from './bookmark.js';
 import type { Diagnosis } from './diagnosis.js';
 
 export const lateStartDate: Diagnosis = {
   name: 'late-start-date',
   summary: 'Began its first load at a time after the oldest rows.',
   cure: "Set the client's start date before the source's oldest row, which can be years old.",
-  match(evidence) {
-    const bookmark = bookmarkOf(evidence);
-    const { pages, source, rows } = evidence;
+  match({ bookmark, pages, source, rows }) {
     if (!bookmark || source.run > 1) return undefined;
     const { version } = rows.reduce((a, b) => (b.version.stamp.time < a.version.stamp.time ? b : a));
     const startsLater = pages.every(

@@ -1,5 +1,5 @@
+import { newestTimeBefore } from '../evidence.js';
 import { nameOf } from '../phrases.js';
-import { newestTimeBefore } from './bookmark.js';
 import type { Diagnosis } from './diagnosis.js';
 
 export const missedSilentUpdate: Diagnosis = {

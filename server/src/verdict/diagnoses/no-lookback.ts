@@ -1,5 +1,5 @@
+import { newestTimeBefore } from '../evidence.js';
 import { askedFor, endedAt, momentOf, nameOf, placeOf } from '../phrases.js';
-import { bookmarkOf, newestTimeBefore } from './bookmark.js';
 import type { Diagnosis } from './diagnosis.js';
 
 export const noLookback: Diagnosis = {
@@ -7,10 +7,9 @@ export const noLookback: Diagnosis = {
   summary: 'Went on exactly from its bookmark, and the source wrote a row at or behind it.',
   cure: 'Start each run a little before the saved position, and store rows idempotently.',
   match(evidence) {
-    const { startedPast, source, first } = evidence;
+    const { bookmark, startedPast, source, first } = evidence;
     const { version } = first;
     if (version.stamp.time > newestTimeBefore(evidence)) return undefined;
-    const bookmark = bookmarkOf(evidence);
     if (bookmark) {
       const late = `The source wrote ${nameOf(version)} late, with ${momentOf(source, version, bookmark.bound.filter.field)}, after it had served rows as new as that.`;
       return { request: bookmark.entry.request, message: `${askedFor(bookmark)}. ${late}` };

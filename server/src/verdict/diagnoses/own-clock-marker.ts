@@ -1,5 +1,4 @@
 import { askedFor, momentOf, nameOf } from '../phrases.js';
-import { bookmarkOf } from './bookmark.js';
 import type { Diagnosis } from './diagnosis.js';
 
 const CLOCK_SLACK_MS = 30_000;
@@ -9,11 +8,9 @@ export const ownClockMarker: Diagnosis = {
   name: 'own-clock-marker',
   summary: 'Took its bookmark from its own clock after the listing, and so passed over rows written meanwhile.',
   cure: 'Use a time before the listing began, or in a listing sorted by modified time, the last row.',
-  match(evidence) {
-    const bookmark = bookmarkOf(evidence);
+  match({ bookmark, first, source, pages }) {
     if (!bookmark?.pastAllRows) return undefined;
     const { entry, bound, newest } = bookmark;
-    const { first, source, pages } = evidence;
     const sent = bound.value * bound.unit;
     // One step past the newest row may be arithmetic on that row's time, and no clock at all.
     if ([bound.unit, 1000].includes(sent - newest)) return undefined;

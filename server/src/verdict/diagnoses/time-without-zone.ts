@@ -1,16 +1,13 @@
 import { parseTime } from '#shared';
 import { askedFor, momentOf, nameOf } from '../phrases.js';
-import { bookmarkOf } from './bookmark.js';
 import type { Diagnosis } from './diagnosis.js';
 
 export const timeWithoutZone: Diagnosis = {
   name: 'time-without-zone',
   summary: 'Sent a UTC time with no zone, and the source read it in its own.',
   cure: 'Send the zone with each time. Where the format has none, send the time in the zone of the API.',
-  match(evidence) {
-    const bookmark = bookmarkOf(evidence);
+  match({ bookmark, first, source }) {
     if (!bookmark) return undefined;
-    const { first, source } = evidence;
     const { filter, text, value, unit } = bookmark.bound;
     const asUtc = parseTime(text, filter.format ?? source.profile.time.format);
     const readAs = value * unit;

@@ -5,7 +5,6 @@ import type { Version } from '../../../model/log.js';
 import { seqsOf } from '../../../model/spans.js';
 import type { Evidence } from '../../evidence.js';
 import { askedFor, nameOf } from '../../phrases.js';
-import { bookmarkOf } from '../bookmark.js';
 import type { Diagnosis } from '../diagnosis.js';
 import { listingName } from './family.js';
 
@@ -49,10 +48,9 @@ function takenFromRow(evidence: Evidence, passedBy: Entry): string | undefined {
 
 /** A bookmark that was taken from the clock, or set back by a lookback, is no row's time, and shows by where it is sent. */
 function movedByOthers(evidence: Evidence): string | undefined {
-  const bookmark = bookmarkOf(evidence);
+  const { bookmark, source, pages } = evidence;
   if (!bookmark?.pastAllRows) return undefined;
   const { entry, bound } = bookmark;
-  const { source, pages } = evidence;
   const valueIn = ({ query }: Entry): number =>
     query?.bounds.find((it) => isLower(it.filter) && it.subject === bound.subject)?.value ?? Number.NEGATIVE_INFINITY;
   const calls = source.journal.entries.filter((it) => it.query);
