@@ -8,7 +8,7 @@ export const deleteParent = defineFault({
   settings: {},
   notApplicableBecause: (shape) => !shape.hasChildren && 'this API has no children',
   create: () => (first) => {
-    const key = first.stream.deletableParentOn?.(first.page);
+    const key = first.stream.deletableParentOn(first.page);
     if (key === undefined) return false;
     first.writes.push({ remove: [key] });
     // With counted pages the delete would hide another row, so the later ones show the rows as they were.

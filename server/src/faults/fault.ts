@@ -32,11 +32,11 @@ export interface CalledStream {
   /** Whether the client has read the whole stream with this page. */
   endsWith(page: Page): boolean;
   /** The listings that the client has yet to read in this attempt, besides this page's. */
-  unreadBeside?(page: Page): Target[];
-  /** For a page of children: whether this attempt has been given a newer row than their topmost parent, in its listing. */
-  hasNewerParent?(page: Page): boolean;
+  unreadBeside(page: Page): Target[];
+  /** For a listing of children: whether this attempt has been given a newer row than their topmost parent, in its listing. */
+  hasNewerParent(listing: Query['partition']): boolean;
   /** A row of this page that has children, and after which a client that stops would lose more. */
-  deletableParentOn?(page: Page): Id | undefined;
+  deletableParentOn(page: Page): Id | undefined;
 }
 
 /** Any request on its way through a fault that needs to know nothing of pages. A fault acts by changing it. */

@@ -6,5 +6,5 @@ export const outageBehindBookmark = defineFault({
     'An outage that starts at the children of a parent older than one that the client has had, so that a bookmark could already be past it.',
   settings: {},
   notApplicableBecause: ({ parent }) => !parent && 'this API has no children',
-  create: () => (call) => Boolean(call.stream.hasNewerParent?.(call.page)) && outage.create({})(call),
+  create: () => (call) => call.stream.hasNewerParent(call.page.query.partition) && outage.create({})(call),
 });

@@ -8,7 +8,7 @@ export const writeBehind = defineFault({
     (parent !== undefined && (parent.losesPlace || !parent.findsUpdates) && 'a write to a child can hide its parent'),
   create: () => (call) => {
     const { page, stream } = call;
-    const unread = page.more || page.listing.length === 0 ? [] : (stream.unreadBeside?.(page) ?? []);
+    const unread = page.more || page.listing.length === 0 ? [] : stream.unreadBeside(page);
     if (unread.length === 0) return false;
     call.writes.push({ insert: 1, stream: stream.name, partition: page.query.partition?.name });
     call.laterWrites.push(...unread.map((target) => ({ insert: 1, ...target })));

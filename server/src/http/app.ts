@@ -12,25 +12,18 @@ function bareApp(): Express {
   return express().disable('x-powered-by').disable('etag');
 }
 
-/**
- * An Express app swaps the prototypes of each request and response, which doubles the cost of a page. So the top is
- * a plain router, and only the routes that use Express's helpers sit in an app.
- */
-function listenerOf(routes: Router): RequestListener {
-  routes.use(problems);
-  return (request, response) => routes(request as Request, response as Response, () => response.destroy());
-}
-
 /** Many sources, with the control API and the server's own pages. */
 export function serverApp(sources: Sources, token: string | undefined): RequestListener {
   const locate = (path: string): Route => {
     const { source, mount } = sources.locate(path);
     return { handler: sourceHandler(source), clock: source.clock, mount };
   };
-  return listenerOf(
-    Router()
-      .use('/_control', bareApp().use(guard(token), controlRoutes(sources)))
-      .get(PAGE_PATHS, bareApp().use(pageRoutes(sources)))
-      .use(dataRoutes(locate)),
-  );
+  // An Express app swaps the prototypes of each request and response, which doubles the cost of a page. So the top is
+  // a plain router, and only the routes that use Express's helpers sit in an app.
+  const routes = Router()
+    .use('/_control', bareApp().use(guard(token), controlRoutes(sources)))
+    .get(PAGE_PATHS, bareApp().use(pageRoutes(sources)))
+    .use(dataRoutes(locate))
+    .use(problems);
+  return (request, response) => routes(request as Request, response as Response, () => response.destroy());
 }

@@ -65,12 +65,12 @@ export class Timeline {
   }
 
   /** Runs the writes of several streams at the same ticks, so that real time need not pass for each stream. */
-  together(steps: (() => void)[]): void {
+  together<Share>(shares: Share[], write: (share: Share) => void): void {
     const start = this.given;
-    for (const step of steps) {
+    for (const share of shares) {
       this.given = start;
       try {
-        step();
+        write(share);
       } finally {
         this.given = this.stamps.length;
       }

@@ -24,12 +24,8 @@ import type { StreamLog } from './streams/stream-log.js';
 import type { Timeline } from './timeline.js';
 import type { Write } from './writes.js';
 
-/** What a batch of writes may need to know of the client. */
-export interface Circumstances {
-  pageSize: number;
-  /** The rows behind the page being answered, and ahead of it. */
-  sides?: Record<'served' | 'unserved', Version[]>;
-}
+/** The rows behind the page being answered, and ahead of it. */
+export type Sides = Record<'served' | 'unserved', Version[]>;
 
 /** What a writer needs to know of the scenario. */
 export type WriterPlan = Size & Dating;
@@ -56,19 +52,19 @@ export class Writer {
   }
 
   /** Refuses the whole batch before any of it is written. `isFirst` is for the rows that a source starts with. */
-  apply(batch: Write[], circumstances: Circumstances, isFirst = false): void {
+  apply(batch: Write[], pageSize: number, sides: Sides | undefined, isFirst: boolean): void {
     // A scenario may start from rows that were edited, which a log never has.
     const possible = this.profile.appendOnly
       ? batch.filter(({ update, exact }) => exact || update === undefined)
       : batch;
-    const writes = this.placer.plan(possible, circumstances.pageSize, isFirst);
-    this.refuseImpossible(writes, circumstances);
+    const writes = this.placer.plan(possible, pageSize, isFirst);
+    this.refuseImpossible(writes, pageSize);
     const from = this.log.length;
-    const counted = (write: Write): Insert => ({ write, count: this.amounts.inserted(write, circumstances.pageSize) });
+    const counted = (write: Write): Insert => ({ write, count: this.amounts.inserted(write, pageSize) });
     this.stamps.begin(isFirst ? writes.map(counted) : undefined);
     for (const write of writes) {
       const deal = this.placer.dealer(write, isFirst);
-      const side = write.among && circumstances.sides?.[write.among];
+      const side = write.among && sides?.[write.among];
       const among = (): Version[] => this.placer.rowsFor(write) ?? side ?? this.log.live();
       if (write.among && !side && write.partition === undefined)
         this.log.notes.add('"among" holds only in a write fault, so all rows were picked from.');
@@ -88,7 +84,7 @@ export class Writer {
     noteChangedSamples(this.log, from, this.profile, this.stamps.whySamplesAreRedated);
   }
 
-  refuseImpossible(writes: Write[], circumstances: Circumstances): void {
+  refuseImpossible(writes: Write[], pageSize: number): void {
     const put = new Set<string>();
     let versions = this.log.length;
     for (const write of writes) {
@@ -101,7 +97,7 @@ export class Writer {
       if (unknown !== undefined)
         throw new InputError('unknown-id', `No live row has the id "${clip(String(unknown))}".`);
       versions += (write.put ?? write.remove)?.length ?? 0;
-      versions += this.amounts.inserted(write, circumstances.pageSize) + Math.min(versions, this.amounts.picked(write));
+      versions += this.amounts.inserted(write, pageSize) + Math.min(versions, this.amounts.picked(write));
     }
     if (versions > LIMITS.versions) {
       throw new InputError('too-large', `A source holds at most ${formatCount(LIMITS.versions)} row versions.`);

@@ -9,11 +9,7 @@ export type SideRoute = { side: SideCall } | { token: true } | { id: string };
 export type Route = { feed: Feed } | SideRoute;
 
 /** `all` is every stream, whose paths an unknown one is told. */
-export function routeOf(
-  request: ApiRequest,
-  profile: Profile,
-  all: readonly { profile: Profile }[] = [{ profile }],
-): Route {
+export function routeOf(request: ApiRequest, profile: Profile, all: readonly { profile: Profile }[]): Route {
   const { method, path } = request;
   const side = sideCallFor(request, profile);
   if (side) return { side };

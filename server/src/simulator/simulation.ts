@@ -215,13 +215,7 @@ export class Simulation {
       own: writes.filter((it) => (it.stream ?? usual.name) === stream.name),
     }));
     for (const { stream, own } of shares) stream.vet(own, writes);
-    this.timeline.together(
-      shares.map(
-        ({ stream, own }) =>
-          () =>
-            apply(stream, own),
-      ),
-    );
+    this.timeline.together(shares, ({ stream, own }) => apply(stream, own));
   }
 
   private endBatch(during: boolean): void {

@@ -28,7 +28,7 @@ import type { Partition } from '../model/streams/partitions.js';
 import { Placer } from '../model/streams/placer.js';
 import type { StreamLog } from '../model/streams/stream-log.js';
 import type { Timeline } from '../model/timeline.js';
-import { type Circumstances, Writer } from '../model/writer.js';
+import { type Sides, Writer } from '../model/writer.js';
 import type { Write } from '../model/writes.js';
 import { unhonouredSettings } from '../scenarios/fit.js';
 import { withWindowOf } from '../scenarios/real-window.js';
@@ -131,7 +131,7 @@ export class Stream implements CalledStream {
       if (write.partition !== undefined) this.log.partitions.named(write.partition);
       for (const row of write.put ?? []) if (!waits(getPath(row, link?.field ?? ''))) this.placer.homeOf(row, write);
     }
-    this.writer.refuseImpossible(writes, { pageSize: this.pageSize });
+    this.writer.refuseImpossible(writes, this.pageSize);
   }
 
   /** Writes the rows that the source starts with. */
@@ -140,8 +140,8 @@ export class Stream implements CalledStream {
     else this.write(writes, undefined, true);
   }
 
-  write(writes: Write[], sides?: Circumstances['sides'], isFirst = false): void {
-    this.writer.apply(writes, { pageSize: this.pageSize, sides }, isFirst);
+  write(writes: Write[], sides?: Sides, isFirst = false): void {
+    this.writer.apply(writes, this.pageSize, sides, isFirst);
   }
 
   /** Takes what was written since the last batch for a run's new rows. */
@@ -270,16 +270,12 @@ export class Stream implements CalledStream {
     return unread.slice(0, MOST_TARGETS.top);
   }
 
-  hasNewerParent({ query }: Page): boolean {
-    return this.isPassedAbove(query.partition);
-  }
-
-  private isPassedAbove(listing: Partition | undefined): boolean {
+  hasNewerParent(listing: Partition | undefined): boolean {
     const above = this.all.find(({ log }) => log === this.log.parents);
     const parent = above?.log.latest[listing?.parent ?? -1];
     if (!above || !parent) return false;
     const home = above.log.partitions.of(parent.n);
-    return above.spec.parent ? above.isPassedAbove(home) : (above.newest.get(home) ?? 0) > parent.stamp.tick;
+    return above.spec.parent ? above.hasNewerParent(home) : (above.newest.get(home) ?? 0) > parent.stamp.tick;
   }
 
   deletableParentOn({ rows, more }: Page): Id | undefined {

@@ -154,35 +154,26 @@ function feedEndpoints(profile: Profile): Endpoint[] {
 }
 
 function profileEndpoints(profile: Profile): Endpoint[] {
-  const fixed = profile.sideCalls.flatMap(({ method, path, status }) =>
-    (method ? [method] : (['GET', 'POST'] as const)).map(
-      (it): Endpoint => ({ method: it, path, status, summary: 'A fixed answer.', parameters: [], profile }),
-    ),
-  );
-  if (profile.details)
-    fixed.push({
-      method: 'GET',
-      path: profile.details.path,
-      status: 200,
-      summary: 'One row.',
-      parameters: [],
-      profile,
-    });
-  const path = profile.auth.tokenPath;
-  const token: Endpoint = {
-    method: 'POST',
+  const { sideCalls, details, auth } = profile;
+  const plain = (method: Endpoint['method'], path: string, summary: string, status = 200): Endpoint => ({
+    method,
     path,
-    status: 200,
-    summary: 'A new access token.',
+    status,
+    summary,
     parameters: [],
     profile,
-  };
-  const replaced = fixed.some((it) => it.method === 'POST' && it.path === path);
+  });
+  const fixed = sideCalls.flatMap(({ method, path, status }) =>
+    (method ? [method] : (['GET', 'POST'] as const)).map((it) => plain(it, path, 'A fixed answer.', status)),
+  );
+  if (details) fixed.push(plain('GET', details.path, 'One row.'));
+  const replaced = fixed.some((it) => it.method === 'POST' && it.path === auth.tokenPath);
+  if (!replaced) fixed.push(plain('POST', auth.tokenPath, 'A new access token.'));
   const feeds = listingsOf(profile).flatMap(feedEndpoints);
   const distinct = feeds.filter(
     (it) => it === feeds.find(({ method, path }) => method === it.method && path === it.path),
   );
-  return [...distinct, ...fixed, ...(replaced ? [] : [token])];
+  return [...distinct, ...fixed];
 }
 
 function describeSelector({ partitions, parent }: StreamSpec, name: string): string {

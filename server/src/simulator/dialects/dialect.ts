@@ -3,7 +3,7 @@ import type { ApiRequest, Reply } from '#wire/handler.js';
 import type { Refusal } from '#wire/refusal.js';
 import type { Page } from '../../model/page.js';
 import type { Feed, Query } from '../../model/query.js';
-import type { PagingContext } from '../paging/index.js';
+import type { PagingContext } from '../paging/style.js';
 
 /** What a dialect may know of the stream that it speaks for. */
 export interface DialectContext extends PagingContext {

@@ -4,7 +4,7 @@ import type { Chain } from '../../model/query.js';
 import { listingsOf } from '../listings.js';
 import { openCursor } from '../paging/cursor.js';
 import type { CursorFields } from '../paging/cursor-text.js';
-import type { PagingContext } from '../paging/index.js';
+import type { PagingContext } from '../paging/style.js';
 import { isIgnored, type Params } from '../params.js';
 
 /** The page cursor of a request, or else its sync token. */

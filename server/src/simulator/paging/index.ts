@@ -11,8 +11,6 @@ import type { PagingContext, PagingStyle, ReadingContext } from './style.js';
 import { time } from './time.js';
 import { readTuple } from './tuple.js';
 
-export type { PagingContext };
-
 /** A tuple takes two parameters and can stand beside any style, so it is read apart. Its marker is the last id. */
 const STYLES: Record<PositionKind, PagingStyle> = {
   cursor,
