@@ -13,9 +13,9 @@ function byAttempt(entries: readonly Entry[]): Entry[][] {
  * An ignored parameter or header whose value changed from one start of the client to the next. It is likely to be a
  * bookmark, which the real API would have acted on.
  */
-export function changedIgnoredInput({ journal, batches }: History): (Doubt & { couldLoseRows: boolean }) | undefined {
-  const names = new Set(journal.entries.flatMap(({ ignored }) => ignored.map(([name]) => name)));
-  const attempts = names.size > 0 ? byAttempt(journal.entries) : [];
+export function changedIgnoredInput({ entries, batches }: History): (Doubt & { couldLoseRows: boolean }) | undefined {
+  const names = new Set(entries.flatMap(({ ignored }) => ignored.map(([name]) => name)));
+  const attempts = names.size > 0 ? byAttempt(entries) : [];
   for (const name of names) {
     const sent = attempts.map((entries) => entries.map(({ ignored }) => ignored.find(([it]) => it === name)?.[1]));
     // What is new in every request, even after a failure, is a request's own id or time and no bookmark.
@@ -26,8 +26,8 @@ export function changedIgnoredInput({ journal, batches }: History): (Doubt & { c
     const isNew = (at: number): boolean => at > 0 && first[at] !== undefined && !first.slice(0, at).includes(first[at]);
     if (!first.some((_, at) => isNew(at))) continue;
     const resumed = attempts.some(([entry], at) => entry?.run === attempts[at - 1]?.[0]?.run && isNew(at));
-    const [what, param] = name.startsWith('header:') ? [`header ${name.slice(7)}`, name] : [`parameter ${name}`, name];
-    const settle = `If your API filters by it, describe "${clip(param)}" in api.filters. If not, put it in api.send.`;
+    const what = name.startsWith('header:') ? `header ${name.slice(7)}` : `parameter ${name}`;
+    const settle = `If your API filters by it, describe "${clip(name)}" in api.filters. If not, put it in api.send.`;
     return {
       reason: `The source ignored the ${clip(what)}, although its value changed between starts of the client, as a bookmark's does.`,
       settle,
@@ -38,12 +38,12 @@ export function changedIgnoredInput({ journal, batches }: History): (Doubt & { c
 }
 
 /** An ignored parameter or header with whose several values the client read the same listing to its end. */
-export function ignoredSelector({ journal }: History): { name: string; values: string[] } | undefined {
+export function ignoredSelector({ entries }: History): { name: string; values: string[] } | undefined {
   const sent = new Set<string>();
   /** A value that is sent only once is a request's own id or time. */
   const repeated = new Set<string>();
   const byEnd = new Map<string, { name: string; values: Set<string> }>();
-  for (const { ignored, delivered, hasMore, last, run, attempt, partition } of journal.entries) {
+  for (const { ignored, delivered, hasMore, last, run, attempt, partition } of entries) {
     for (const [name, value] of delivered ? ignored : []) {
       if (sent.has(`${name}=${value}`)) repeated.add(name);
       sent.add(`${name}=${value}`);
