@@ -8,7 +8,7 @@ import { resolveScenario } from '#server/scenarios/index.js';
 import type { ScenarioInput } from '#server/scenarios/schema.js';
 import type { SourceOptions } from '#server/simulator/options.js';
 import { Known } from '#server/verdict/known-failures.js';
-import type { Report, ScenarioReport } from '#server/verdict/report.js';
+import type { ScenarioReport } from '#server/verdict/report.js';
 import { exitStatusOf } from '#server/verdict/status.js';
 import { type InputError, plural } from '#shared';
 import { saveAccepted } from '../describe/config/accept.js';
@@ -133,15 +133,15 @@ export async function check(
   }).finally(() => reporter.endProgress());
   interrupt.throwIfAborted();
 
-  const report: Report = { version: 1, seed: settings.source.seed, scenarios: judged.map((it) => it.report) };
-  const testedNothing = report.scenarios.every(({ status }) => status.startsWith('not-'));
+  const scenarios = judged.map((it) => it.report);
+  const testedNothing = scenarios.every(({ status }) => status.startsWith('not-'));
   if (testedNothing)
     notes.push('Nothing was tested: no scenario both applied and was triggered. The exit status is 3.');
-  if (!flags.scenario && !flags.shard && !flags.explore) notes.push(...known.review(report.scenarios));
+  if (!flags.scenario && !flags.shard && !flags.explore) notes.push(...known.review(scenarios));
   if (flags.accept) notes.push(await saveAccepted(configFileOf(flags), known.changes));
   if (flags.keep) notes.push(`Folders, logs and journals are in ${flags.keep}`);
-  await reporter.finish(report, { notes });
+  await reporter.finish({ seed: settings.source.seed, scenarios }, notes);
   const error = judged.find((it) => it.error)?.error;
   if (error) throw error;
-  return exitStatusOf(report.scenarios);
+  return exitStatusOf(scenarios);
 }

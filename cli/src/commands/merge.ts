@@ -13,7 +13,7 @@ async function merge(files: string[], flags: ReportFlags): Promise<void> {
   );
   const results = mergeReports(await Promise.all(files.map(readReport)));
   const { sweep } = results;
-  await new Reporter(flags).finish(results, { notes: sweep ? closingNotes({ ...results, sweep }, undefined) : [] });
+  await new Reporter(flags).finish(results, sweep ? closingNotes({ ...results, sweep }) : []);
   process.exitCode = exitStatusOf(results.scenarios);
 }
 

@@ -2,9 +2,10 @@
 import { appendFile } from 'node:fs/promises';
 import type { Results } from '#server/verdict/report.js';
 import { details, headline } from '#server/verdict/report-text.js';
-import { type Content, clip, type Html, html, messageOf, printable, prose, someOf, table, warn } from '#shared';
+import { type Content, clip, type Html, html, messageOf, printable, prose, table, warn } from '#shared';
 import { type Mistake, mistakesOf } from './mistakes.js';
-import { alsoFails, capital, damageOf, gistOf, LOOKS, otherCures, repeatOf, totalsOf } from './wording.js';
+import { termsOf } from './terms.js';
+import { alsoFails, capital, damageOf, gistOf, LOOKS, namesOf, otherCures, totalsOf } from './wording.js';
 
 /** These keep a summary well under GitHub's limit of 1 MiB for a step. */
 const MOST_MISTAKES = 20;
@@ -14,10 +15,8 @@ const MOST_CHARACTERS = 4000;
 const text = (it: string): string => printable(clip(it, MOST_CHARACTERS));
 
 function mistakeView(mistake: Mistake): Html {
-  const { clearest, finding, others } = mistake;
+  const { clearest, finding, repeat, others } = mistake;
   const story = finding ? details({ ...finding, fix: null }).join('\n') : (clearest.reason ?? '');
-  const repeat = repeatOf(mistake);
-  const names = others.map(({ name }) => name);
   return html`<h3>${clearest.name}${finding && `: ${headline(finding)}`}</h3>
     <p>${text(story)
       .split('\n')
@@ -29,7 +28,7 @@ function mistakeView(mistake: Mistake): Html {
         .split('\n')
         .map((line, i) => html`${i > 0 && html`&#10;`}${line}`)}</code></pre>`
     }
-    ${names.length > 0 && html`<p>${alsoFails(mistake)}: ${someOf(names, MOST_SCENARIOS)}</p>`}
+    ${others.length > 0 && html`<p>${alsoFails(mistake)}: ${namesOf(others, MOST_SCENARIOS)}</p>`}
     ${otherCures(mistake).map((cure) => html`<p>${prose(text(cure))}</p>`)}`;
 }
 
@@ -38,9 +37,10 @@ export function jobSummary(report: Results): string {
   const rows = report.scenarios
     .slice(0, MOST_SCENARIOS)
     .map((it): Content[] => [it.name, `${LOOKS[it.status].mark} ${LOOKS[it.status].word}`, text(gistOf(it))]);
-  const { noun = 'scenario' } = report;
+  const { noun } = termsOf(report);
   const columns = [capital(noun), 'Result', 'Details'].map((name) => ({ name }));
-  const { markup } = html`<h2>syncproof: ${totalsOf(report)}${mistakes.length > 0 && ` (${damageOf(mistakes)})`}</h2>
+  const { markup } =
+    html`<h2>syncproof: ${totalsOf(report)}${mistakes.length > 0 && ` (${damageOf(report, mistakes)})`}</h2>
     ${mistakes.slice(0, MOST_MISTAKES).map(mistakeView)}
     <details><summary>Each ${noun}</summary>${table(columns, rows)}</details>`;
   // A blank line would end the block of HTML, and what followed would be read as Markdown.

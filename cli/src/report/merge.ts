@@ -1,19 +1,10 @@
 // Makes one result of the JSON reports of a check's or a sweep's shards.
 import { z } from 'zod';
-import type { CaseReport, FaultFreeReport, Results, Status } from '#server/verdict/report.js';
-import { KINDS } from '#server/verdict/report.js';
+import { type CaseReport, type FaultFreeReport, KINDS, type Results } from '#server/verdict/report.js';
 import { groupBy, InputError, MIB, messageOf, parseJson, readText, someOf, validate } from '#shared';
+import { WORST_FIRST } from './cases.js';
 
 const MOST_BYTES = 256 * MIB;
-/** A case takes the first of these that any of its shards has. */
-const WORST_FIRST = [
-  'fail',
-  'inconclusive',
-  'expected-fail',
-  'pass',
-  'not-triggered',
-  'not-applicable',
-] satisfies Status[];
 
 const texts = z.array(z.string());
 const count = z.int().min(0);
@@ -89,6 +80,7 @@ function renumbered({ scenarios, sweep }: Results, all: FaultFreeReport['request
   return scenarios.map((it) => ({ ...it, findings: it.findings.map(moved), trials: it.trials?.map(moved) }));
 }
 
+/** A case takes the worst status that any of its shards has. */
 function joined(parts: CaseReport[]): CaseReport {
   const ranked = parts.toSorted((a, b) => WORST_FIRST.indexOf(a.status) - WORST_FIRST.indexOf(b.status));
   const [worst] = ranked as [CaseReport];
@@ -120,5 +112,5 @@ export function mergeReports(given: ShardReport[]): Results {
   const cases = reports.flatMap((report) => renumbered(report, requests));
   const refused = [...new Set(reports.flatMap((it) => it.sweep?.refused ?? []))];
   const scenarios = [...groupBy(cases, ({ name }) => name).values()].map(joined);
-  return { noun: 'fault', scenarios, sweep: { ...sweep, requests, refused } };
+  return { scenarios, sweep: { ...sweep, requests, refused } };
 }

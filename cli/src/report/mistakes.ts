@@ -1,4 +1,5 @@
 import type { CaseReport, Finding } from '#server/verdict/report.js';
+import { having } from './cases.js';
 
 /** The scenarios that failed for one reason. */
 export interface Mistake {
@@ -6,6 +7,7 @@ export interface Mistake {
   clearest: CaseReport;
   /** Absent where the scenario failed with a `reason` alone. */
   finding: Finding | undefined;
+  repeat: string | undefined;
   others: CaseReport[];
 }
 
@@ -59,13 +61,14 @@ export function alike(findings: Finding[]): [Finding, ...Finding[]][] {
  * found the groups, in the catalogue's order, which goes from the simple to the hard.
  */
 export function mistakesOf(scenarios: CaseReport[]): Mistake[] {
-  const failed = scenarios.filter(({ status }) => status === 'fail');
+  const failed = having(scenarios, 'fail');
   const isMixed = (report: CaseReport): number => Number(report.name !== CALM && alike(failing(report)).length > 1);
   const mistakes: Mistake[] = [];
   for (const report of failed.toSorted((a, b) => isMixed(a) - isMixed(b))) {
     const known = mistakes.find((mistake) => isShownBy(report, mistake));
+    const [finding] = failing(report);
     if (known) known.others.push(report);
-    else mistakes.push({ clearest: report, finding: failing(report)[0], others: [] });
+    else mistakes.push({ clearest: report, finding, repeat: finding?.repeat ?? report.repeat, others: [] });
   }
   for (const { others } of mistakes) others.sort((a, b) => failed.indexOf(a) - failed.indexOf(b));
   return mistakes;

@@ -47,8 +47,8 @@ export class Reporter {
     this.status.clear();
   }
 
-  async finish(results: Results, options: { notes?: string[] } = {}): Promise<void> {
-    const [report, notes] = [redactor.hide(results), redactor.hide(options.notes ?? [])];
+  async finish(results: Results, closing: string[]): Promise<void> {
+    const [report, notes] = [redactor.hide(results), redactor.hide(closing)];
     const { verbose, json, junit, html } = this.flags;
     const nameWidth = report.scenarios.reduce((width, { name }) => Math.max(width, name.length), 0);
     this.endProgress();
@@ -57,15 +57,8 @@ export class Reporter {
     await writeJobSummary(report);
     if (json) await writeText(json, `${stringifyJson(jsonReport({ ...report, shard: this.flags.shard }), 2)}\n`);
     if (junit) await writeText(junit, junitReport(report, this.seconds));
-    if (html) {
-      await writeText(
-        html,
-        reportPage(report, {
-          views: this.views.fitted(report.scenarios),
-          summaries: this.summaries,
-          notes,
-        }),
-      );
-    }
+    if (!html) return;
+    const views = this.views.fitted(report.scenarios);
+    await writeText(html, reportPage(report, { views, summaries: this.summaries, notes }));
   }
 }

@@ -1,22 +1,22 @@
 import type { CaseReport, Finding, Results, Status } from '#server/verdict/report.js';
 import { details, furtherDoubts, headline } from '#server/verdict/report-text.js';
-import { formatCount, printable, someOf } from '#shared';
+import { formatCount, groupBy, printable, someOf } from '#shared';
 import { colors } from '../colors.js';
+import { having } from './cases.js';
 import { alike, type Mistake, mistakesOf } from './mistakes.js';
+import { termsOf } from './terms.js';
 import {
   alsoFails,
   byText,
   damageOf,
   gistOf,
-  having,
   LOOKS,
   likewise,
+  namesOf,
   notComparedIn,
   otherCures,
-  repeatOf,
   type Tone,
   totalsOf,
-  trafficOf,
   worstLosses,
 } from './wording.js';
 
@@ -41,11 +41,6 @@ type Line = string | false | null | undefined;
 const linesOf = (texts: Line[]): string[] => texts.flatMap((text) => (text ? printable(text).split('\n') : []));
 const markOf = (status: Status): string => PAINTS[LOOKS[status].tone](LOOKS[status].mark);
 const told = (finding: Finding): string[] => [headline(finding), ...details(finding)];
-const namesOf = (scenarios: CaseReport[]): string =>
-  someOf(
-    scenarios.map(({ name }) => name),
-    MOST_NAMES,
-  );
 
 function wrapped(text: string): string[] {
   return text.match(new RegExp(`\\S.{0,${WIDTH - INDENT.length - 1}}(?= |$)|\\S+`, 'g')) ?? [];
@@ -60,7 +55,7 @@ function block({ name, status }: CaseReport, texts: Line[], nameWidth = 0): stri
 }
 
 function openingOf(report: CaseReport): Line {
-  if (report.status === 'pass') return trafficOf(report);
+  if (report.status === 'pass') return termsOf(report).trafficOf(report);
   if (report.status === 'inconclusive') return `Inconclusive. ${report.reason}`;
   return report.status === 'not-triggered' ? `Not triggered. ${report.reason}` : report.reason;
 }
@@ -80,12 +75,11 @@ export function scenarioLines(report: CaseReport, nameWidth: number): string[] {
 }
 
 function mistakeInFull(mistake: Mistake): string[] {
-  const { clearest, finding, others } = mistake;
+  const { clearest, finding, repeat, others } = mistake;
   const groups = alike(clearest.findings.filter(({ accepted }) => !accepted)).sort(
     (a, b) => Number(b[0] === finding) - Number(a[0] === finding),
   );
   const unseen = groups.slice(MOST_FINDINGS).flat().length;
-  const repeat = repeatOf(mistake);
   return block(clearest, [
     clearest.reason,
     ...groups
@@ -93,37 +87,30 @@ function mistakeInFull(mistake: Mistake): string[] {
       .flatMap(([first, ...rest]) => [...told(first), rest.length > 0 && `${likewise(rest)}.`]),
     unseen > 0 && `And ${formatCount(unseen)} more findings.`,
     repeat && `Repeat: ${repeat}`,
-    ...(others.length > 0 ? wrapped(`${alsoFails(mistake)}: ${namesOf(others)}`) : []),
+    ...(others.length > 0 ? wrapped(`${alsoFails(mistake)}: ${namesOf(others, MOST_NAMES)}`) : []),
     ...otherCures(mistake),
   ]);
 }
 
 function mistakeInBrief({ clearest, finding, others }: Mistake, withFix: boolean): string[] {
-  const also =
-    others.length > 0
-      ? `; also ${someOf(
-          others.map(({ name }) => name),
-          3,
-        )}`
-      : '';
+  const also = others.length > 0 ? `; also ${namesOf(others, 3)}` : '';
   return block(clearest, [gistOf(clearest) + also, withFix && finding?.fix && `Fix: ${finding.fix}`]);
 }
 
 /** Cases that are open for the same reason are told once. */
 function doubtsInFull(scenarios: CaseReport[]): string[] {
-  const open = having(scenarios, 'inconclusive');
-  const groups = byText(open, ({ reason = '' }) => [reason]);
-  const lines = groups.slice(0, MOST_DOUBTS).flatMap(([, [name, ...others]]) => {
-    const report = open.find((it) => it.name === name) as CaseReport;
+  const groups = [...groupBy(having(scenarios, 'inconclusive'), ({ reason = '' }) => reason).values()];
+  const lines = groups.slice(0, MOST_DOUBTS).flatMap((group) => {
+    const [report, ...others] = group as [CaseReport, ...CaseReport[]];
     return block(report, [
       openingOf(report),
       ...furtherDoubts(report).slice(0, MOST_FINDINGS),
       report.repeat && `Repeat: ${report.repeat}`,
-      ...(others.length > 0 ? wrapped(`The same in: ${someOf(others, MOST_NAMES)}`) : []),
+      ...(others.length > 0 ? wrapped(`The same in: ${namesOf(others, MOST_NAMES)}`) : []),
     ]);
   });
-  const rest = groups.slice(MOST_DOUBTS).flatMap(([, names]) => names);
-  return [...lines, ...(rest.length > 0 ? wrapped(`Also inconclusive: ${someOf(rest, MOST_NAMES)}`) : [])];
+  const rest = groups.slice(MOST_DOUBTS).flat();
+  return [...lines, ...(rest.length > 0 ? wrapped(`Also inconclusive: ${namesOf(rest, MOST_NAMES)}`) : [])];
 }
 
 function lineForEach(scenarios: CaseReport[]): string[] {
@@ -138,13 +125,15 @@ function namesByStatus(scenarios: CaseReport[]): string[] {
   const lists = (Object.keys(LOOKS) as Status[]).flatMap((status) => {
     const group = having(scenarios, status);
     if (group.length === 0) return [];
-    const [first, ...rest] = wrapped(`${LOOKS[status].word} (${formatCount(group.length)}): ${namesOf(group)}`);
+    const [first, ...rest] = wrapped(
+      `${LOOKS[status].word} (${formatCount(group.length)}): ${namesOf(group, MOST_NAMES)}`,
+    );
     return [`${markOf(status)} ${first}`, ...rest.map((line) => INDENT + line)];
   });
   const warned = scenarios.filter(({ status }) => status !== 'expected-fail');
   const warnings = alike(warned.flatMap((it) => it.findings)).map((group) => {
-    const names = warned.filter((it) => it.findings.some((finding) => group.includes(finding))).map((it) => it.name);
-    return `${INDENT}${headline(group[0])}, in ${someOf(names, 3)}`;
+    const cases = warned.filter((it) => it.findings.some((finding) => group.includes(finding)));
+    return `${INDENT}${headline(group[0])}, in ${namesOf(cases, 3)}`;
   });
   return [...lists, ...linesOf(warnings)];
 }
@@ -193,7 +182,7 @@ export function resultLines(report: Results, ending: Ending): string[] {
   const { scenarios } = report;
   const mistakes = mistakesOf(scenarios);
   const notes = byText(ending.verbose ? [] : scenarios, (it) => it.notes).map(
-    ([note, names]) => `Note${scenarios.length > 1 ? ` on ${someOf(names, 2)}` : ''}: ${note}`,
+    ([note, cases]) => `Note${scenarios.length > 1 ? ` on ${namesOf(cases, 2)}` : ''}: ${note}`,
   );
   const losses = worstLosses(scenarios).map(({ finding }) => `${formatCount(finding.count)} in ${finding.stream}`);
   const closing = linesOf([
@@ -201,7 +190,7 @@ export function resultLines(report: Results, ending: Ending): string[] {
     ...notComparedIn(scenarios),
     ...ending.notes,
     losses.length > 1 && `Wrong rows by stream, at worst: ${someOf(losses, MOST_STREAMS)}.`,
-    totalsOf(report) + (mistakes.length > 0 ? ` (${damageOf(mistakes)})` : ''),
+    totalsOf(report) + (mistakes.length > 0 ? ` (${damageOf(report, mistakes)})` : ''),
     mistakes.some(({ finding }) => finding) && nextStep(mistakes, ending),
     mistakes.length === 0 && having(scenarios, 'inconclusive').length > 0 && SETTLE_OR_ACCEPT,
   ]);

@@ -3,7 +3,9 @@
 import type { CaseReport, Finding, Results, Status } from '#server/verdict/report.js';
 import { headline } from '#server/verdict/report-text.js';
 import { clip, formatCount, groupBy, plural, someOf } from '#shared';
+import { having, rowsIn } from './cases.js';
 import type { Mistake } from './mistakes.js';
+import { termsOf } from './terms.js';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'muted';
 
@@ -19,19 +21,13 @@ export const LOOKS: Record<Status, { mark: string; word: string; tone: Tone }> =
 
 export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
-export const having = (scenarios: CaseReport[], status: Status): CaseReport[] =>
-  scenarios.filter((it) => it.status === status);
-
-const rowsIn = (findings: Finding[]): number => findings.reduce((sum, { ids }) => sum + ids.length, 0);
+export function namesOf(cases: CaseReport[], most: number): string {
+  const names = cases.map(({ name }) => name);
+  return someOf(names, most);
+}
 
 export function requestOf({ label, method, url = '' }: Pick<Finding, 'label' | 'method' | 'url'>): string {
   return label ?? `${method} ${clip(url.replace(/^\w+:\/\/[^/]+/, ''), 120)}`;
-}
-
-export function trafficOf({ runs, requests, transported = 0, trials }: CaseReport): string {
-  if (!trials) return `${plural(runs, 'run')}, ${plural(requests, 'request')}, ${plural(transported, 'row')}`;
-  const open = trials.filter(({ outcome }) => outcome === 'inconclusive').length;
-  return plural(runs, 'trial') + (open > 0 ? `, ${open} inconclusive` : '');
 }
 
 export function findingsInBrief([first, ...rest]: Finding[]): string | undefined {
@@ -43,7 +39,7 @@ export function gistOf(report: CaseReport): string {
   const { status, reason, findings } = report;
   const why = reason && clip(reason.split('\n')[0] as string, 200);
   if (why && (status !== 'fail' || findings.length === 0)) return why;
-  return findingsInBrief(findings) ?? trafficOf(report);
+  return findingsInBrief(findings) ?? termsOf(report).trafficOf(report);
 }
 
 /** Stands for the findings that are like the one just told. */
@@ -58,18 +54,15 @@ export function likewise(rest: Finding[]): string {
 
 export function alsoFails({ clearest, finding, others }: Mistake): string {
   const name = finding?.mistake ? `The same mistake (${finding.mistake})` : 'The same';
-  return `${name} ${clearest.trials ? `under ${plural(others.length, 'more fault')}` : `in ${plural(others.length, 'more scenario')}`}`;
+  const { preposition, noun } = termsOf(clearest);
+  return `${name} ${preposition} ${plural(others.length, `more ${noun}`)}`;
 }
 
 /** In a sweep each fault has its own cure, and one sweep should be enough to learn them all. */
 export function otherCures({ finding, others }: Mistake): string[] {
   const cureOf = ({ findings: [first] }: CaseReport): string[] =>
     first?.trial && first.fix && first.fix !== finding?.fix ? [first.fix] : [];
-  return byText(others, cureOf).map(([cure, names]) => `For ${someOf(names, 3)}: ${cure}`);
-}
-
-export function repeatOf({ clearest, finding }: Mistake): string | undefined {
-  return finding?.repeat ?? clearest.repeat;
+  return byText(others, cureOf).map(([cure, cases]) => `For ${namesOf(cases, 3)}: ${cure}`);
 }
 
 export function totalsOf({ scenarios }: Results): string {
@@ -80,15 +73,8 @@ export function totalsOf({ scenarios }: Results): string {
 }
 
 /** How much is wrong: "1 mistake, 2,400 wrong rows in all". */
-export function damageOf(mistakes: Mistake[]): string {
-  const failed = mistakes.flatMap(({ clearest, others }) => [clearest, ...others]);
-  // Trials lose the same rows again and again, so their sum would mean nothing.
-  const trials = failed.flatMap((it) => it.trials ?? []).filter(({ outcome }) => outcome === 'fail');
-  if (trials.length > 0) return `${plural(mistakes.length, 'mistake')}, in ${plural(trials.length, 'trial')}`;
-  const rows = rowsIn(
-    failed.flatMap((it) => it.findings).filter(({ severity, accepted }) => severity === 'error' && !accepted),
-  );
-  return plural(mistakes.length, 'mistake') + (rows > 0 ? `, ${plural(rows, 'wrong row')} in all` : '');
+export function damageOf(results: Results, mistakes: Mistake[]): string {
+  return plural(mistakes.length, 'mistake') + termsOf(results).extentOf(having(results.scenarios, 'fail'));
 }
 
 /** The largest loss in each stream that has one, the larger first. */
@@ -101,18 +87,13 @@ export function worstLosses(scenarios: CaseReport[]): { finding: Finding; report
 }
 
 /** Each text once, with the scenarios that have it. */
-export function byText(scenarios: CaseReport[], textsOf: (report: CaseReport) => string[]): [string, string[]][] {
-  const names = new Map<string, Set<string>>();
-  for (const report of scenarios) {
-    for (const text of textsOf(report)) names.set(text, (names.get(text) ?? new Set<string>()).add(report.name));
-  }
-  return [...names].map(([text, set]) => [text, [...set]]);
+export function byText(scenarios: CaseReport[], textsOf: (report: CaseReport) => string[]): [string, CaseReport[]][] {
+  const pairs = scenarios.flatMap((report) => [...new Set(textsOf(report))].map((text) => ({ text, report })));
+  return [...groupBy(pairs, ({ text }) => text)].map(([text, group]) => [text, group.map(({ report }) => report)]);
 }
 
 export function notComparedIn(scenarios: CaseReport[]): string[] {
+  const [first] = scenarios;
   const fields = [...new Set(scenarios.flatMap((it) => it.notCompared))].join(', ');
-  const why = scenarios.some(({ trials }) => trials)
-    ? 'they differ between attempts with no fault'
-    : 'no output row has them';
-  return fields ? [`Not compared, because ${why}: ${clip(fields, 300)}`] : [];
+  return first && fields ? [`Not compared, because ${termsOf(first).whyNotCompared}: ${clip(fields, 300)}`] : [];
 }

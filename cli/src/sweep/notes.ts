@@ -2,27 +2,25 @@ import { describeRefused } from '#harness/run/client.js';
 import type { SweepReport } from '#harness/sweep/report.js';
 import type { TrialReport } from '#server/verdict/report.js';
 import { formatCount, plural } from '#shared';
+import { trialsOf } from '../report/cases.js';
 
-const trialsOf = ({ scenarios }: SweepReport, ...outcomes: TrialReport['outcome'][]): TrialReport[] =>
-  scenarios.flatMap(({ trials = [] }) => trials.filter(({ outcome }) => outcomes.includes(outcome)));
-
-function leftByBudget(report: SweepReport): string[] {
-  const left = trialsOf(report, 'skipped');
+function leftByBudget({ scenarios }: SweepReport): string[] {
+  const left = trialsOf(scenarios, 'skipped');
   if (left.length === 0) return [];
   const endpointsOf = (trials: TrialReport[]): Set<string> => new Set(trials.map(({ endpoint }) => endpoint));
-  const tried = endpointsOf(trialsOf(report, 'pass', 'fail', 'inconclusive'));
+  const tried = endpointsOf(trialsOf(scenarios, 'pass', 'fail', 'inconclusive'));
   const untried = [...endpointsOf(left)].filter((endpoint) => !tried.has(endpoint));
-  const faults = report.scenarios.flatMap(({ name, trials = [] }) => {
-    const count = trials.filter(({ outcome }) => outcome === 'skipped').length;
-    return count > 0 ? `${formatCount(count)} of ${name}` : [];
+  const faults = scenarios.flatMap((fault) => {
+    const { length } = trialsOf([fault], 'skipped');
+    return length > 0 ? `${formatCount(length)} of ${fault.name}` : [];
   });
   const none =
     untried.length > 0 ? ` No trial ran on ${plural(untried.length, 'endpoint')}, such as ${untried[0]}.` : '';
   return [`The time budget left ${plural(left.length, 'trial')} untried: ${faults.join(', ')}.${none}`];
 }
 
-function leftOut(report: SweepReport): string[] {
-  const { length } = trialsOf(report, 'left-out');
+function leftOut({ scenarios }: SweepReport): string[] {
+  const { length } = trialsOf(scenarios, 'left-out');
   const why = 'on endpoints that the client treats like one that had them. --exhaustive tries them all';
   return length > 0 ? [`Left out: ${plural(length, 'trial')}, ${why}.`] : [];
 }
@@ -44,7 +42,7 @@ function repeatedIds({ sweep }: SweepReport): string[] {
 }
 
 /** What the reader must know of what was not tested. */
-export function closingNotes(report: SweepReport, keep: string | undefined): string[] {
+export function closingNotes(report: SweepReport, keep?: string): string[] {
   return [
     ...leftByBudget(report),
     ...leftOut(report),

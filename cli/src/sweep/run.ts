@@ -93,7 +93,7 @@ export async function sweep(argv: string[], command: Command, interrupt: AbortSi
   report.scenarios = report.scenarios.map((it) => known.apply(it));
   const notes = [...ofTheRun.map((note) => answers.redact(note)), ...closingNotes(report, flags.keep)];
   if (flags.accept) notes.push(await saveAccepted(configFileOf(flags), known.changes));
-  await reporter.finish(report, { notes });
+  await reporter.finish(report, notes);
   if (flags.out) {
     const exchanges = answers.exchanges();
     await saveRecording(flags.out, { upstream: base, recordedAt: now, exchanges }, { ...redaction, signal: interrupt });

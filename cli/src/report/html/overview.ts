@@ -2,7 +2,8 @@
 import type { CaseReport, Doubt } from '#server/verdict/report.js';
 import { headline } from '#server/verdict/report-text.js';
 import { type Content, groupBy, type Html, html, printable, someOf } from '#shared';
-import { having, requestOf, worstLosses } from '../wording.js';
+import { having } from '../cases.js';
+import { requestOf, worstLosses } from '../wording.js';
 import { linesView, repeatView } from './finding-view.js';
 import { trialAnchor } from './sweep-grid.js';
 

@@ -1,24 +1,24 @@
 import type { CaseReport, Finding, Results, Status } from '#server/verdict/report.js';
 import { furtherDoubts, headline } from '#server/verdict/report-text.js';
 import { type Content, formatCount, type Html, html, plural, printable, prose } from '#shared';
+import { having, WORST_FIRST } from '../cases.js';
 import { alike, type Mistake, mistakesOf } from '../mistakes.js';
+import { termsOf } from '../terms.js';
 import {
   alsoFails,
   capital,
   damageOf,
   gistOf,
-  having,
   LOOKS,
   likewise,
   notComparedIn,
   otherCures,
-  repeatOf,
   requestOf,
 } from '../wording.js';
 import { findingView, type IdsView, idLists, linesView, repeatView } from './finding-view.js';
 import { acceptedView, doubtsView, linksTo, lossesView } from './overview.js';
 import { htmlPage } from './page.js';
-import { faultView, sweepGrid, trialAnchor } from './sweep-grid.js';
+import { meaningView, sweepGrid, trialAnchor } from './sweep-grid.js';
 
 /** What the page has beyond the report. The maps are by scenario name. */
 export interface PageExtras {
@@ -27,17 +27,13 @@ export interface PageExtras {
   notes: string[];
 }
 
-/** In the order in which the page lists them. */
-const STATUSES: Status[] = ['fail', 'inconclusive', 'expected-fail', 'pass', 'not-triggered', 'not-applicable'];
-
 function badge(status: Status, count?: number): Html {
   const { mark, word, tone } = LOOKS[status];
   return html`<span class="badge ${tone}"><span aria-hidden="true">${mark}</span> ${word}${count && `: ${formatCount(count)}`}</span>`;
 }
 
 function mistakeView(mistake: Mistake, index: number, idsView: IdsView): Html {
-  const { clearest, finding, others } = mistake;
-  const repeat = repeatOf(mistake);
+  const { clearest, finding, repeat, others } = mistake;
   return html`<section class="mistake">
     <h2>Mistake ${index + 1}${finding?.mistake && html`: <code>${finding.mistake}</code>`}, seen in ${linksTo([clearest])}</h2>
     ${clearest.reason && linesView(clearest.reason)}
@@ -76,7 +72,7 @@ function scenarioView(report: CaseReport, { views, summaries }: PageExtras, isOp
     <summary>${badge(status)} <h3>${name}</h3> <span class="gist">${prose(printable(gistOf(report)))}</span></summary>
     <div class="inside">
       ${summary && linesView(`The scenario: ${summary}`, 'muted')}
-      ${report.trials && faultView(name)}
+      ${meaningView(report)}
       ${reason && linesView(reason, 'reason')}
       ${furtherDoubts(report).map((doubt) => linesView(doubt, 'reason'))}
       ${findingsView(report)}
@@ -87,46 +83,36 @@ function scenarioView(report: CaseReport, { views, summaries }: PageExtras, isOp
   </details>`;
 }
 
-function purposeOf({ seed, sweep }: Results): string {
-  if (!sweep) {
-    return `syncproof ran a sync client against a mock API, with seed ${seed}, and compared the rows that it stored with the rows at the source.`;
-  }
-  const { rows } = sweep;
-  const requests = sweep.requests.filter(({ run }) => run !== 2);
-  return `With no fault the client stores ${plural(rows, 'row')}, from ${plural(requests.length, 'request')}. syncproof made those requests fail, and compared what the client stored then.`;
-}
-
-function titleOf({ scenarios, noun = 'scenario' }: Results, mistakes: Mistake[]): string {
+function titleOf(report: Results, mistakes: Mistake[]): string {
+  const { scenarios } = report;
+  const terms = termsOf(report);
   const status = mistakes.length > 0 ? 'fail' : having(scenarios, 'inconclusive').length > 0 ? 'inconclusive' : 'pass';
   const count = formatCount(having(scenarios, status).length);
-  if (status === 'inconclusive') return `${count} of ${plural(scenarios.length, noun)} inconclusive`;
+  if (status === 'inconclusive') return `${count} of ${plural(scenarios.length, terms.noun)} inconclusive`;
   const { length } = having(scenarios, 'expected-fail');
   const accepted = status === 'pass' && length > 0 ? `, with ${formatCount(length)} accepted as failing` : '';
-  if (noun === 'scenario')
-    return `${count} of ${plural(scenarios.length, 'scenario')} ${LOOKS[status].word}${accepted}`;
-  const tried = scenarios.length - having(scenarios, 'not-applicable').length;
-  return `The client ${LOOKS[status].word} under ${count} of ${plural(tried, 'fault')}${accepted}`;
+  return terms.titleOf(count, LOOKS[status].word, scenarios) + accepted;
 }
 
 /** The page of `--html`: the totals, then each mistake with its cure, then each scenario. */
 export function reportPage(report: Results, extras: PageExtras): string {
-  const { scenarios, sweep, noun = 'scenario' } = report;
+  const { scenarios, sweep } = report;
+  const terms = termsOf(report);
   const mistakes = mistakesOf(scenarios);
-  const groups = STATUSES.map((status) => having(scenarios, status));
+  const groups = WORST_FIRST.map((status) => having(scenarios, status));
   const title = titleOf(report, mistakes);
-  // One scenario alone is open, and so says all that its mistake would.
-  const isAlone = scenarios.length === 1 && !scenarios[0]?.trials;
+  const isAlone = scenarios.length === 1 && terms.standsAlone;
   const idsView = idLists();
   const body = html`<h1>${title}</h1>
     <p class="totals">${groups.map((group) => group[0] && html`${badge(group[0].status, group.length)} `)}
-      ${mistakes.length > 0 && html`<strong>${damageOf(mistakes)}</strong>`}</p>
-    <p class="muted">${purposeOf(report)}</p>
+      ${mistakes.length > 0 && html`<strong>${damageOf(report, mistakes)}</strong>`}</p>
+    <p class="muted">${terms.purposeOf(report)}</p>
     ${lossesView(scenarios)}
     ${extras.notes.map((note) => linesView(note, 'muted'))}
     ${!isAlone && mistakes.map((it, index) => mistakeView(it, index, idsView))}
     ${!isAlone && [doubtsView(scenarios), acceptedView(scenarios)]}
     ${sweep && sweepGrid(scenarios, sweep, idsView)}
-    ${!isAlone && html`<h2>${capital(noun)}s</h2><p class="muted">Open one to see what happened.</p>`}
+    ${!isAlone && html`<h2>${capital(terms.noun)}s</h2><p class="muted">Open one to see what happened.</p>`}
     <div class="verdicts">${groups.flat().map((it) => scenarioView(it, extras, isAlone))}</div>`;
   return htmlPage(`syncproof: ${title}`, body);
 }

@@ -1,7 +1,6 @@
-import { SWEEP_FAULTS } from '#harness/sweep/faults.js';
-import { NO_FAULT } from '#harness/sweep/plan.js';
 import type { CaseReport, FaultFreeReport, Finding, TrialReport } from '#server/verdict/report.js';
 import { type Content, clip, formatCount, type Html, html, plural, printable } from '#shared';
+import { termsOf } from '../terms.js';
 import { requestOf, type Tone } from '../wording.js';
 import { findingView, type IdsView, linesView, repeatView } from './finding-view.js';
 
@@ -10,7 +9,7 @@ type Outcome = TrialReport['outcome'] | 'warning' | 'accepted';
 
 /** A trial with all that the page says of it. */
 interface Cell extends Omit<TrialReport, 'outcome'> {
-  fault: string;
+  fault: CaseReport;
   outcome: Outcome;
   findings: Finding[];
   /** The reason for which its doubt is accepted. */
@@ -29,17 +28,13 @@ const LOOKS: Record<Outcome, { mark: string; word: string; tone: Tone }> = {
 
 export const trialAnchor = (id: string): string => `trial-${id}`;
 
-function meaningOf(fault: string): string | undefined {
-  if (fault === NO_FAULT.name)
-    return 'The run with no fault, which every trial is compared with, may itself lack rows.';
-  const happened = SWEEP_FAULTS.find(({ name }) => name === fault)?.happened;
-  return happened && `The request ${happened}.`;
+export function meaningView(report: CaseReport): Content {
+  const meaning = termsOf(report).meaningOf(report.name);
+  return meaning && html`<p class="muted">${meaning}</p>`;
 }
 
-/** What a fault's name stands for. */
-export const faultView = (fault: string): Html => html`<p class="muted">${meaningOf(fault)}</p>`;
-
-function cellsOf({ name: fault, trials = [], findings, doubts }: CaseReport): Cell[] {
+function cellsOf(fault: CaseReport): Cell[] {
+  const { trials = [], findings, doubts } = fault;
   return trials.map((trial) => {
     const own = findings.filter((it) => it.trial === trial.id);
     const cell = { ...trial, fault, findings: own };
@@ -55,7 +50,7 @@ function cellsOf({ name: fault, trials = [], findings, doubts }: CaseReport): Ce
 function cellView(cell: Cell | undefined): Html {
   if (!cell) return html`<td></td>`;
   const { mark, word, tone } = LOOKS[cell.outcome];
-  const label = `${cell.fault} on request ${cell.request}: ${word}`;
+  const label = `${cell.fault.name} on request ${cell.request}: ${word}`;
   return html`<td><a class="cell ${tone}" href="#${trialAnchor(cell.id)}" title="${label}" aria-label="${label}">${mark}</a></td>`;
 }
 
@@ -71,9 +66,9 @@ function trialView(cell: Cell, request: Request, idsView: IdsView): Html {
   const { mark, word, tone } = LOOKS[outcome];
   return html`<section class="trial" id="${trialAnchor(id)}" tabindex="-1">
     <a class="close" href="#no-trial">Close</a>
-    <h3 class="title"><span class="${tone}">${mark} ${word}</span>: ${fault} on request ${formatCount(request.number)}</h3>
+    <h3 class="title"><span class="${tone}">${mark} ${word}</span>: ${fault.name} on request ${formatCount(request.number)}</h3>
     <p><code>${printable(requestOf(request))}</code></p>
-    ${findings.length === 0 && faultView(fault)}${conductOf(cell)}${reason && linesView(reason)}${findings.map((it) => findingView(it, idsView))}
+    ${findings.length === 0 && meaningView(fault)}${conductOf(cell)}${reason && linesView(reason)}${findings.map((it) => findingView(it, idsView))}
     ${cell.accepted && linesView(`Accepted in knownFailures: ${cell.accepted}`, 'muted')}
     <p class="muted">The whole address: ${printable(clip(request.url, 4000))}</p>
     ${repeatView(cell.repeat ?? findings[0]?.repeat) || html`<p class="muted">To repeat it, add <code>--trial ${id}</code> to the sweep.</p>`}
@@ -98,7 +93,7 @@ export function sweepGrid(scenarios: CaseReport[], sweep: FaultFreeReport, idsVi
       ${untried > 0 && `${formatCount(untried)} of the ${plural(sweep.requests.length, 'request')} had no trial.`}</p>
     <ul class="legend">${legend}</ul>
     <table class="trials" style="--faults: ${faults.length}">
-      <thead><tr><th scope="col">Request</th>${faults.map(({ name }) => html`<th scope="col" title="${meaningOf(name)}"><span><a href="#${name}">${name}</a></span></th>`)}</tr></thead>
+      <thead><tr><th scope="col">Request</th>${faults.map(({ name }) => html`<th scope="col" title="${termsOf({ sweep }).meaningOf(name)}"><span><a href="#${name}">${name}</a></span></th>`)}</tr></thead>
       <tbody>${rows.map(
         ({ request, cells }) =>
           html`<tr><th scope="row">${request.number} <code>${printable(requestOf(request))}</code></th>${cells.map(cellView)}</tr>`,
