@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { loadRecording } from '#recordings/load.js';
 import { saveRecording } from '#recordings/save.js';
 import { plural, printable, warn } from '#shared';
-import { untilInterrupted } from '../interrupted.js';
+import { unsaved, untilInterrupted } from '../interrupted.js';
 import { refuseOverwrites } from '../paths.js';
 import { addRecordFlags, listSome, type RecordFlags, recordingOptions } from '../recording/flags.js';
 
@@ -11,7 +11,7 @@ async function convert(file: string, flags: RecordFlags & { out: string }): Prom
   // A recording may be redacted further in place, but another tool's file could not be had back.
   if (recording.format !== 'syncproof') refuseOverwrites(flags, [['The file to convert', file]]);
   if (recording.warnings.length > 0) warn(listSome(recording.warnings).trimStart());
-  await untilInterrupted(`Nothing is saved, and ${flags.out} is as it was.`, async (signal) => {
+  await untilInterrupted(unsaved(flags.out), async (signal) => {
     await saveRecording(flags.out, recording, { ...recordingOptions(flags), signal });
     const count = plural(recording.exchanges.length, 'exchange');
     process.stdout.write(printable(`Converted ${count} from ${file} (${recording.format}) to ${flags.out}.\n`));

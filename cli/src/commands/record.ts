@@ -7,10 +7,10 @@ import { whyNotReplace } from '#recordings/replacing.js';
 import { plural, printable, SyncproofError } from '#shared';
 import type { Transport } from '#wire/transport/transport.js';
 import { baseUrl, duration } from '../flags.js';
-import { untilInterrupted } from '../interrupted.js';
+import { unsaved, untilInterrupted } from '../interrupted.js';
 import { addStandInFlag } from '../network-flags.js';
 import { addRecordFlags, type RecordFlags, recordingOptions } from '../recording/flags.js';
-import { addSessionFlags, clientOf, type SessionFlags, withSession } from '../recording/session.js';
+import { addSessionFlags, type SessionFlags, withSession } from '../recording/session.js';
 
 interface Flags extends RecordFlags, SessionFlags {
   upstream?: string;
@@ -19,8 +19,6 @@ interface Flags extends RecordFlags, SessionFlags {
   allowFailure?: boolean;
   verify?: boolean;
 }
-
-const unsaved = (out: string): string => `Nothing is saved, and ${out} is as it was.`;
 
 async function record(argv: string[], flags: Flags, signal: AbortSignal): Promise<void> {
   const { out } = flags;
@@ -33,18 +31,8 @@ async function record(argv: string[], flags: Flags, signal: AbortSignal): Promis
     calls++;
     return recorder(request);
   };
-  const setting = {
-    ...flags,
-    client: clientOf(argv, flags),
-    live: true,
-    transport,
-    origins,
-    upstream,
-    now: recorder.recordedAt,
-    interactive: true,
-    signal,
-  };
-  const problems = await withSession(setting, async ({ run, neverCalled }) => {
+  const setting = { command: argv, live: true, transport, origins, upstream, now: recorder.recordedAt, signal };
+  const problems = await withSession(flags, setting, async ({ run, neverCalled }) => {
     const found = await run();
     return calls > 0 ? found : [...found, `It never called the proxy. ${neverCalled()}`];
   });

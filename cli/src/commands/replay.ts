@@ -10,7 +10,7 @@ import { untilInterrupted } from '../interrupted.js';
 import { addConfinementFlags } from '../network-flags.js';
 import type { ExpectFlags } from '../recording/expect.js';
 import { addReplayFlags, listSome, type ReplayFlags, replayOptions, reportUnused } from '../recording/flags.js';
-import { addSessionFlags, clientOf, type Session, type SessionFlags, withSession } from '../recording/session.js';
+import { addSessionFlags, type Session, type SessionFlags, withSession } from '../recording/session.js';
 
 interface Flags extends ReplayFlags, SessionFlags, ExpectFlags {
   upstream?: string;
@@ -64,26 +64,14 @@ async function replay(file: string, argv: string[], flags: Flags, signal: AbortS
   const upstream = upstreamOf(recording, flags.upstream);
   const origins = Origins.recorded({ upstream, exchanges: recording.exchanges }, flags);
   const now = recording.recordedAt ?? new Date().toISOString();
-  const client = clientOf(argv, flags);
   // Made on its first call, since most commands have no discovery.
   let discovery: ReplayTransport | undefined;
   const forDiscovery: Transport = (request) => {
     discovery ??= replayOf(recording, replayOptions(flags));
     return discovery(request);
   };
-  const setting = {
-    ...flags,
-    client,
-    forDiscovery,
-    transport,
-    origins,
-    upstream,
-    now,
-    failsOnRefusedHost: true,
-    timeoutMs: flags.timeout,
-    signal,
-  };
-  const outcome = await withSession(setting, async (session) => ({
+  const setting = { command: argv, forDiscovery, transport, origins, upstream, now, timeoutMs: flags.timeout, signal };
+  const outcome = await withSession(flags, setting, async (session) => ({
     ...(await runClient(session, flags)),
     advice: session.neverCalled(),
   }));

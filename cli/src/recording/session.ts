@@ -2,7 +2,7 @@
 import type { Command } from 'commander';
 import type { Origins } from '#harness/network/origins.js';
 import { transportHandler } from '#harness/network/transport-handler.js';
-import type { ClientSettings, Instance } from '#harness/process/connector.js';
+import type { Instance } from '#harness/process/connector.js';
 import { describeRefused, type Setup, withClient } from '#harness/run/client.js';
 import { withCommand } from '#harness/run/process-harness.js';
 import { Scheduler } from '#harness/run/scheduler.js';
@@ -23,21 +23,17 @@ export interface SessionFlags extends NetworkFlags {
   stream?: string[];
 }
 
-export interface Setting extends SessionFlags {
-  client: ClientSettings;
+export interface Setting {
+  command: string[];
   transport: Transport;
   /** Answers a connector's discovery, which must not use up the answers that are meant for its sync. */
   forDiscovery?: Transport;
-  /** Whether the transport reaches the real API. */
+  /** The transport reaches the real API. The command then has the terminal, and a refused host is only a warning. */
   live?: boolean;
   origins: Origins;
   /** The upstream base URL. The local one has the same path. */
   upstream: string;
   now: string;
-  /** Whether a call to a refused host is a failure, as it is in a replay, or a warning. */
-  failsOnRefusedHost?: boolean;
-  /** Whether the command gets stdin and the terminal. */
-  interactive?: boolean;
   /** The command is ended if it runs longer. */
   timeoutMs?: number;
   signal: AbortSignal;
@@ -58,10 +54,6 @@ export function addSessionFlags(command: Command): Command {
     .option('--dir <folder>', 'use this folder as SYNCPROOF_DIR and keep it (default: a temporary one)');
 }
 
-export function clientOf(command: string[], flags: SessionFlags): ClientSettings {
-  return { command, output: { from: flags.output }, select: flags.stream };
-}
-
 /** The requests that were answered with an error of ours, which a client may have swallowed. */
 class Refusals {
   readonly #shown = new Set<string>();
@@ -78,24 +70,30 @@ class Refusals {
   }
 }
 
-export function withSession<T>(setting: Setting, use: (session: Session) => Promise<T>): Promise<T> {
-  const { transport, origins, upstream: base, live, port, timeoutMs, signal } = setting;
+export function withSession<T>(
+  flags: SessionFlags,
+  setting: Setting,
+  use: (session: Session) => Promise<T>,
+): Promise<T> {
+  const { command, transport, origins, upstream: base, now, live, timeoutMs, signal } = setting;
+  const { port, dir, inPlace } = flags;
   const refusals = new Refusals();
   const setupOf = (it: Transport, serve?: Setup['serve']): Setup => {
     const handler = transportHandler(it, origins);
     const options = { ...serve, maxBodyBytes: MAX_RECORDED_BODY_BYTES };
     return { name: 'recording', id: 'recording', handler, serve: options, live, signal };
   };
-  const { client, now, dir, interactive, inPlace } = setting;
-  const network = { ...setting, isOrdinary: live };
-  return withCommand({ client, network, base, now, dir, inherit: true, interactive, inPlace }, async (harness) => {
+  const client = { command, output: { from: flags.output }, select: flags.stream };
+  const network = { ...flags, origins, isOrdinary: live };
+  const settings = { client, network, base, now, dir, inherit: true, interactive: live, inPlace };
+  return withCommand(settings, async (harness) => {
     await harness.discover(() => setupOf(setting.forDiscovery ?? transport), timeoutMs);
     const setup = setupOf(transport, { port, onError: (error) => refusals.add(error) });
     return withClient(harness, setup, (opened) => {
       const run = async (): Promise<string[]> => {
         const { complete, ended, log } = await new Scheduler({ timeoutMs: timeoutMs ?? Infinity, signal }).once(opened);
         const refusedHosts = describeRefused(opened.refused());
-        if (!setting.failsOnRefusedHost) refusedHosts.splice(0).forEach(warn);
+        if (live) refusedHosts.splice(0).forEach(warn);
         return [...refusals.describe(), ...refusedHosts, ...(complete ? [] : [`The command ${ended}.\n${log}`.trim()])];
       };
       return use({ client: opened.instance, run, neverCalled: () => harness.hookUp() ?? '' });

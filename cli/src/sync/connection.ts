@@ -5,8 +5,8 @@ import { recordingTransport } from '#recordings/record.js';
 import { replayOf } from '#recordings/replay.js';
 import { InputError, warn } from '#shared';
 import type { Transport } from '#wire/transport/transport.js';
+import { unsaved, untilInterrupted } from '../interrupted.js';
 import { recordingOptions, replayOptions, reportUnused } from '../recording/flags.js';
-import { saveUnlessInterrupted } from '../recording/save.js';
 import type { SyncFlags } from './flags.js';
 
 export interface Connection {
@@ -58,6 +58,6 @@ export async function connect(flags: SyncFlags): Promise<Connection> {
   return {
     url,
     transport,
-    finish: (signal) => saveUnlessInterrupted(record, signal, () => transport.save(record, { signal })),
+    finish: (signal) => untilInterrupted(unsaved(record), () => transport.save(record, { signal }), signal),
   };
 }
