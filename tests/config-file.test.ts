@@ -6,7 +6,8 @@ import { writeClientFiles } from '#harness/process/client-files.js';
 import { commandContext } from '#harness/process/context.js';
 import { InputError, resolveApi } from '#shared';
 import { readDocument } from '../cli/src/describe/config/document.js';
-import { configSchema, loadSetup } from '../cli/src/describe/config/setup.js';
+import { configSchema } from '../cli/src/describe/config/schema.js';
+import { loadSetup } from '../cli/src/describe/config/setup.js';
 import { ROOT, scratch } from './support/cli.js';
 
 function saved(text, name = 'syncproof.yaml', dir = scratch()) {

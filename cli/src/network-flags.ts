@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { hostProblem, type NetworkFlags } from '#wire/intercept/hosts.js';
+import { hostProblem } from '#wire/intercept/hosts.js';
 import { repeated } from './flags.js';
 
 /** Collects hosts given one by one or with commas. */
@@ -45,14 +45,4 @@ export function addGateFlags(command: Command): Command {
   return addStandInFlag(command)
     .option('--allow-writes', "send the client's writes to the real API, once (default: they are held back)")
     .option('--read-only <path>', 'a POST to this path only reads, so it may be sent on (repeatable)', repeated);
-}
-
-/** Flags beat the config. */
-export function networkSettings(flags: NetworkFlags, config: NetworkFlags): NetworkFlags {
-  return {
-    intercept: flags.intercept ?? config.intercept,
-    allowHost: flags.allowHost ?? config.allowHost,
-    ignoreHost: flags.ignoreHost ?? config.ignoreHost,
-    unconfined: flags.unconfined ?? config.unconfined,
-  };
 }

@@ -2,34 +2,28 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { commandProblem, splitCommand } from '#harness/output/split-command.js';
 import { LIMITS } from '#shared';
 import type { NetworkFlags } from '#wire/intercept/hosts.js';
+import type { Config } from '../describe/config/schema.js';
 import { type SetupFlags, setupOptions } from '../describe/config/setup.js';
 import { duration, integer, repeated, streamOption } from '../flags.js';
 import { addConfinementFlags, addNetworkFlags } from '../network-flags.js';
 import { type ReportFlags, reportOptions } from '../report/flags.js';
 
-export interface CheckFlags extends SetupFlags, NetworkFlags, ReportFlags {
+/** These flags have the name and the type of a key of the config. */
+type ConfigFlags = Pick<Config, 'all' | 'seed' | 'setup' | 'teardown' | 'jobs' | 'inPlace'>;
+type RuleFlags = Pick<Config, 'maxRestarts' | 'eventually' | 'strict' | 'allFields' | 'deletes'>;
+
+export interface CheckFlags extends SetupFlags, NetworkFlags, ReportFlags, ConfigFlags, RuleFlags {
   scenario?: string[];
-  all?: boolean;
-  seed?: number;
   rows?: number;
   timeout?: number;
   patience?: number;
   cold?: boolean;
-  maxRestarts?: number;
   output?: string;
   stream?: string[];
-  setup?: string[];
-  teardown?: string[];
-  eventually?: boolean;
-  strict?: boolean;
-  allFields?: boolean;
-  deletes?: 'fail' | 'warn';
   explore?: number;
   shrinkTime: number;
   shard?: { index: number; count: number };
-  jobs?: number;
   keep?: string;
-  inPlace?: boolean;
 }
 
 function shard(text: string): CheckFlags['shard'] {

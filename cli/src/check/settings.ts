@@ -5,8 +5,8 @@ import type { RunRules } from '#harness/run/scheduler.js';
 import type { SourceOptions } from '#server/simulator/options.js';
 import { hasNames, InputError, resolveStreams, type StreamSpec } from '#shared';
 import type { NetworkFlags } from '#wire/intercept/hosts.js';
-import { type Config, loadSetup } from '../describe/config/setup.js';
-import { networkSettings } from '../network-flags.js';
+import type { Config } from '../describe/config/schema.js';
+import { loadSetup } from '../describe/config/setup.js';
 import type { CheckFlags } from './flags.js';
 
 export interface CheckSettings {
@@ -25,7 +25,7 @@ export interface CheckSettings {
 const toMs = (seconds: number | undefined): number | undefined => seconds && seconds * 1000;
 
 /** Flags beat the config. */
-export async function checkSettings(argv: string[], flags: CheckFlags): Promise<CheckSettings> {
+export async function checkSettings(argv: string[], flags: Partial<CheckFlags>): Promise<CheckSettings> {
   const { api, data, config } = await loadSetup(flags);
   const command = argv.length > 0 ? argv : config.command;
   if (!command) {
@@ -40,33 +40,21 @@ export async function checkSettings(argv: string[], flags: CheckFlags): Promise<
     : undefined;
   const sideBySide = sharesState(output, streams) ? 1 : Math.min(8, 2 * availableParallelism());
   const select = flags.stream ?? config.select;
-  const { env, files } = config;
+  const chosen = { ...config, ...flags };
+  const { env, files, setup, teardown, seed = 1, inPlace, jobs = sideBySide } = chosen;
+  const { maxRestarts, eventually, strict, allFields, deletes } = chosen;
+  const { intercept, allowHost, ignoreHost, unconfined } = chosen;
+  const timeoutMs = flags.timeout ?? toMs(config.timeout);
+  const patienceMs = flags.patience ?? toMs(config.patience);
   return {
-    client: {
-      command,
-      output,
-      streams,
-      select,
-      env,
-      files,
-      setup: flags.setup ?? config.setup,
-      teardown: flags.teardown ?? config.teardown,
-    },
-    source: { ...api, data, select: streams && select, rows: flags.rows, seed: flags.seed ?? config.seed ?? 1 },
+    client: { command, output, streams, select, env, files, setup, teardown },
+    source: { ...api, data, select: streams && select, rows: flags.rows, seed },
     streams: specs,
-    rules: {
-      timeoutMs: flags.timeout ?? toMs(config.timeout),
-      patienceMs: flags.patience ?? toMs(config.patience),
-      maxRestarts: flags.maxRestarts ?? config.maxRestarts,
-      eventually: flags.eventually ?? config.eventually,
-      strict: flags.strict ?? config.strict,
-      allFields: flags.allFields ?? config.allFields,
-      deletes: flags.deletes ?? config.deletes,
-    },
-    network: networkSettings(flags, config),
-    inPlace: flags.inPlace ?? config.inPlace,
+    rules: { timeoutMs, patienceMs, maxRestarts, eventually, strict, allFields, deletes },
+    network: { intercept, allowHost, ignoreHost, unconfined },
+    inPlace,
     base: `http://localhost${specs[0]?.profile.basePath ?? ''}`,
-    jobs: flags.jobs ?? config.jobs ?? sideBySide,
+    jobs,
     config,
   };
 }

@@ -19,12 +19,11 @@ const valuesIn = (rows: Row[]): Set<string> =>
 
 /** For each stream, the table that has the most of its values. A table that two streams would have goes to neither. */
 export function matchTables(streams: Map<string, Row[]>, tables: Map<string, Row[]>): Map<string, string> {
-  const [served, stored] = [streams, tables].map((all) =>
-    [...all].map(([name, rows]) => ({ name, values: valuesIn(rows) })),
-  ) as { name: string; values: Set<string> }[][];
-  const pairs = (served ?? []).flatMap(({ name, values }, _, all): [string, string][] => {
+  const withValues = (all: Map<string, Row[]>) => [...all].map(([name, rows]) => ({ name, values: valuesIn(rows) }));
+  const stored = withValues(tables);
+  const pairs = withValues(streams).flatMap(({ name, values }, _, all): [string, string][] => {
     const own = [...values].filter((it) => all.every((other) => other.name === name || !other.values.has(it)));
-    const [best] = (stored ?? [])
+    const [best] = stored
       .map((table) => ({ table: table.name, share: own.filter((it) => table.values.has(it)).length / own.length }))
       .sort((a, b) => b.share - a.share);
     return best && best.share >= LEAST_SHARE ? [[name, best.table]] : [];
@@ -39,7 +38,7 @@ export async function namesInOutput(
   signal: AbortSignal,
 ): Promise<Map<number, string>> {
   try {
-    const settings = await checkSettings([], { ...flags, shrinkTime: 0 });
+    const settings = await checkSettings([], flags);
     const client = { ...settings.client, streams: undefined };
     const names = await withCommand({ ...settings, client, startsClean: true }, async (harness) => {
       await discover(harness, settings, signal);

@@ -60,7 +60,7 @@ async function firstLoadPassing(options: SourceOptions, play: Play): Promise<Sce
 /** `flags` are those of init that check has too. */
 export async function testClient(found: Stream[], flags: Partial<CheckFlags>, signal: AbortSignal): Promise<Tested> {
   try {
-    const settings = await checkSettings([], { ...flags, shrinkTime: 0 });
+    const settings = await checkSettings([], flags);
     const page = found[0]?.seen.base.pages[0].rows.length ?? 0;
     const rows = settings.source.streams ? undefined : Math.min(2400, Math.max(60, Math.ceil(PAGES * page)));
     const options = { ...settings.source, scenario: SCENARIO, rows };

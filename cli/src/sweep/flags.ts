@@ -1,13 +1,11 @@
 import { Command, Option } from 'commander';
-import type { GateFlags } from '#harness/network/gate.js';
+import type { UpstreamFlags } from '#harness/network/upstream.js';
 import { type CheckFlags, checkOptions } from '../check/flags.js';
 import { baseUrl, duration, repeated } from '../flags.js';
 import { addGateFlags } from '../network-flags.js';
 import { addRecordFlags, addReplayFlags, type RecordFlags, type ReplayFlags } from '../recording/flags.js';
 
-export interface SweepFlags extends CheckFlags, Omit<RecordFlags, 'keep'>, ReplayFlags, GateFlags {
-  standIn?: boolean;
-  upstream?: string;
+export interface SweepFlags extends CheckFlags, Omit<RecordFlags, 'keep'>, ReplayFlags, UpstreamFlags {
   recording?: string;
   out?: string;
   fault?: string[];
@@ -19,42 +17,28 @@ export interface SweepFlags extends CheckFlags, Omit<RecordFlags, 'keep'>, Repla
   keepName?: string[];
 }
 
-/** The flags of `check` that a sweep takes too, with their own words where those of `check` do not fit. */
-const FROM_CHECK: Record<string, string | undefined> = {
-  '--intercept': undefined,
-  '--allow-host': undefined,
-  '--ignore-host': undefined,
-  '--unconfined': undefined,
-  '--in-place': undefined,
-  '--config': undefined,
-  '--output': undefined,
-  '--stream': undefined,
+/** The flags of `check` that only a simulation has a use for. A sweep takes all the others. */
+const NOT_FROM_CHECK = /^--(preset|data|scenario|seed|rows|(no-)?all-fields|explore|shrink-time)$/;
+
+/** A sweep's own words, where those of `check` do not fit. */
+const DESCRIPTIONS: Record<string, string> = {
   '--id': 'the field that identifies a row, where the output does not say (default: id)',
   '--all': 'also try the lasting form of each fault, such as error-403-lasting',
   '--setup': 'run this before each trial, and before each fault-free attempt',
   '--teardown': 'run this after each of them',
   '--timeout': 'how long one attempt may take (default: no limit on the first, then ten times as long as that)',
-  '--patience': undefined,
-  '--cold': undefined,
   '--max-restarts': 'restarts after a failure, in one trial (default: 10)',
-  '--eventually': undefined,
   '--strict': 'make warnings and inconclusive trials fail',
-  '--deletes': undefined,
   '--shard': 'run the ith of n shares of the trials',
   '--jobs': 'trials to run side by side (default: twice the cores, up to 8)',
   '--keep': "keep each trial's folder and log in here",
-  '--verbose': undefined,
-  '--json': undefined,
-  '--junit': undefined,
-  '--html': undefined,
-  '--accept': undefined,
 };
 
-function borrow(command: Command, from: Command, isWanted: (flag: string) => boolean): void {
+function borrow(command: Command, from: Command, unwanted: RegExp): void {
   for (const option of from.options) {
     const flag = String(option.long);
-    if (isWanted(flag))
-      command.addOption(Object.assign(option, { description: FROM_CHECK[flag] ?? option.description }));
+    option.description = DESCRIPTIONS[flag] ?? option.description;
+    if (!unwanted.test(flag)) command.addOption(option);
   }
 }
 
@@ -75,8 +59,8 @@ export function sweepOptions(command: Command): Command {
     .addOption(new Option('--trial <id>', 'repeat this one trial').conflicts(['fault', 'shard']))
     .option('--ignore-field <name>', 'do not compare this field, STREAM.FIELD or stream (repeatable)', repeated);
   addGateFlags(command);
-  borrow(command, checkOptions(new Command()), (flag) => flag in FROM_CHECK);
-  borrow(command, addReplayFlags(addRecordFlags(new Command())), (flag) => !['--keep', '--fail-unused'].includes(flag));
+  borrow(command, checkOptions(new Command()), NOT_FROM_CHECK);
+  borrow(command, addReplayFlags(addRecordFlags(new Command())), /^--(keep|fail-unused)$/);
   return command.option(
     '--keep-name <name>',
     'do not redact this, although it looks like a credential (repeatable)',

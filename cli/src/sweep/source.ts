@@ -4,7 +4,6 @@ import { LiveApi } from '#harness/sweep/answers/live-api.js';
 import { Upstream } from '#harness/sweep/answers/upstream.js';
 import { loadRecording } from '#recordings/load.js';
 import { InputError, warn } from '#shared';
-import type { NetworkFlags } from '#wire/intercept/hosts.js';
 import { replayOptions } from '../recording/flags.js';
 import type { SweepFlags } from './flags.js';
 
@@ -32,7 +31,7 @@ async function recorded(file: string, flags: SweepFlags): Promise<AnswerSource> 
   return { answers, origins, base: recording.upstream, now, isLive: false, held: () => [] };
 }
 
-export async function openSource(flags: SweepFlags & NetworkFlags, signal: AbortSignal): Promise<AnswerSource> {
+export async function openSource(flags: SweepFlags, signal: AbortSignal): Promise<AnswerSource> {
   const { recording, upstream, intercept } = flags;
   if (recording !== undefined) return recorded(recording, flags);
   if (!upstream && !intercept?.length) {

@@ -20,8 +20,6 @@ import { checkFieldNames } from './field-names.js';
 import { type Config, configSchema } from './schema.js';
 import { withStreams } from './streams.js';
 
-export { type Config, configSchema };
-
 export const CONFIG_FILES = ['syncproof.yaml', 'syncproof.yml', 'syncproof.json'] as const;
 
 export interface SetupFlags {
