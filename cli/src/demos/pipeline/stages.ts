@@ -1,4 +1,4 @@
-import type { Row } from '#shared';
+import { groupBy, type Row } from '#shared';
 import { rounded } from '../demo.js';
 
 export interface Output {
@@ -38,15 +38,7 @@ export const has = (row: Row, field: string): boolean => (row[field] ?? '') !== 
 const kept = (rows: Row[], from: Row[]): Output => ({ rows, dropped: from.length - rows.length });
 const total = (rows: Row[]): number => rows.reduce((sum, { consumption }) => sum + Number(consumption), 0);
 
-function groups(rows: Row[], key: string[]): [Row, ...Row[]][] {
-  const found = new Map<string, [Row, ...Row[]]>();
-  for (const row of rows) {
-    const group = found.get(keyOf(row, key));
-    if (group) group.push(row);
-    else found.set(keyOf(row, key), [row]);
-  }
-  return [...found.values()];
-}
+const groups = (rows: Row[], key: string[]): Row[][] => [...groupBy(rows, (row) => keyOf(row, key)).values()];
 
 export function screen(rows: Row[]): Output {
   const whole = rows.filter((row) => Object.keys(SCREENED).every((field) => has(row, field)));
@@ -71,7 +63,7 @@ export function consumption(rows: Row[], before: Row[]): Output {
 
 export function summary(rows: Row[]): Output {
   const cells = groups(rows, ['region', 'period']).map((group) => {
-    const { region = null, period = null } = group[0];
+    const { region = null, period = null } = group[0] as Row;
     return { region, period, consumption: total(group) };
   });
   return { rows: cells, dropped: 0 };
@@ -79,7 +71,7 @@ export function summary(rows: Row[]): Output {
 
 export function serving(cells: Row[]): Output {
   const means = groups(cells, ['region']).map((group) => ({
-    region: group[0].region ?? null,
+    region: group[0]?.region ?? null,
     mean: rounded(total(group) / group.length, 2),
   }));
   return { rows: means, dropped: 0 };

@@ -41,7 +41,7 @@ function candidateOf(param: string, slot: Slot): Candidate {
   return { ...slot, param, words: wordsOf(`${param} ${before.replace(/[<>]=?/g, (sign) => SIGNS[sign] as string)}`) };
 }
 
-const opsNamed = ({ words }: Candidate): Op[] | undefined => OPS.find(([pattern]) => pattern.test(words))?.[1];
+const opsNamed = (words: string): Op[] | undefined => OPS.find(([pattern]) => pattern.test(words))?.[1];
 
 /** A long number may be an id, so it is a time only under a name that speaks of a bound. So is a start at 0. */
 function candidatesIn(sent: Params[], taken: string[], { profile }: Clocks): Candidate[] {
@@ -52,7 +52,7 @@ function candidatesIn(sent: Params[], taken: string[], { profile }: Clocks): Can
     .flatMap((params) => [...params])
     .filter(([name]) => !taken.includes(name))
     .flatMap(([name, value]) => [...slotsIn(value), ...zero(value)].map((slot) => candidateOf(name, slot)))
-    .filter((it) => !it.format.startsWith('epoch') || (opsNamed(it) && !/\bid$/.test(it.words)));
+    .filter((it) => !it.format.startsWith('epoch') || (opsNamed(it.words) && !/\bid$/.test(it.words)));
   return [...new Map(all.map((it) => [`${it.param} ${it.template}`, it])).values()];
 }
 
@@ -125,7 +125,7 @@ function filterOf(candidate: Candidate, left: Hypothesis[], { profile }: Clocks)
 
 /** A filter on the time of the last change, in an API whose rows do not show that time. No row can be put on its bound. */
 function unshownFilter(candidate: Candidate, clocks: Clocks): (Draft & { why: string }) | undefined {
-  const ops = opsNamed(candidate);
+  const ops = opsNamed(candidate.words);
   if (!ops || clocks.profile.fields.modified || !OF_CHANGE.test(candidate.words)) return undefined;
   const filter = filterOf(
     candidate,
@@ -139,7 +139,7 @@ function inferFilter(candidate: Candidate, seen: Seen, clocks: Clocks): Draft & 
   const { param, template, text, format } = candidate;
   const { base } = seen;
   const { fields, profile } = clocks;
-  const named = opsNamed(candidate);
+  const named = opsNamed(candidate.words);
   const sides = (['gte', 'gt', 'lte', 'lt'] as Op[]).filter((op) => !named || op[0] === named[0]?.[0]);
   const rowsNameZone = base.rows.some((row) => fields.some((field) => /(Z|[+-]\d\d:?\d\d)$/.test(String(row[field]))));
   const all = hypothesesOf(fields, sides, !namesZone(text) && text.length > 10 && rowsNameZone);
@@ -195,7 +195,7 @@ function inferFilter(candidate: Candidate, seen: Seen, clocks: Clocks): Draft & 
 function tickFilters(sent: Params[], taken: string[], { tick }: Profile['fields']): Draft[] {
   const names = new Set(sent.flatMap((params) => [...params.keys()]).filter((name) => !taken.includes(name)));
   return [...names].flatMap((param) => {
-    const ops = OPS.find(([pattern]) => pattern.test(wordsOf(param)))?.[1];
+    const ops = opsNamed(wordsOf(param));
     if (!tick || !ops || !/\btick\b/.test(wordsOf(param))) return [];
     const op = oneOf(ops, `Does ${param} let through a row whose tick is exactly the one that is sent?`) as Op;
     return [{ api: { filters: [{ param, field: tick, op }] } }];
@@ -207,7 +207,7 @@ function idFilters({ passes }: Seen, taken: string[], { id }: Profile['fields'])
   const names = new Set(passes.flatMap(({ params }) => [...params.keys()]).filter((name) => !taken.includes(name)));
   return [...names].flatMap((param) => {
     const words = wordsOf(param);
-    const ops = OPS.find(([pattern]) => pattern.test(words))?.[1];
+    const ops = opsNamed(words);
     const sending = passes.filter(({ params }) => params.has(param));
     const isNumeric = sending.every(({ params }) => /^\d+$/.test(String(params.get(param))));
     if (!ops || !isNumeric || !` ${words} `.includes(` ${wordsOf(id)} `)) return [];

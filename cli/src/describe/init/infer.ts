@@ -12,11 +12,12 @@ import {
   type StreamInput,
   stringifyJson,
   unknownsIn,
+  withPath,
 } from '#shared';
 import { type Draft, joined, type OpenProfile, where } from './draft.js';
 import { differenceIn } from './reproduce.js';
 import { findStreams, type Known, type Stream } from './streams.js';
-import { inferSurroundings, withData } from './surroundings.js';
+import { inferSurroundings } from './surroundings.js';
 import { withTwinsJoined } from './twins.js';
 
 const MAX_SAMPLES = 20;
@@ -151,7 +152,8 @@ export function inferProfile(exchanges: Exchange[], origin: string, known: Known
   );
   for (const { api } of surroundings.data.length > 0 ? found : []) {
     const response = api.response as ProfileInput['response'];
-    api.response = { ...response, extra: withData(response?.extra, surroundings.data) };
+    const extra = surroundings.data.reduce((row, [path, value]) => withPath(row, path, value), response?.extra ?? {});
+    api.response = { ...response, extra };
   }
   const differs = found.map((stream) => differenceIn(stream, exchanges)).find(Boolean) ?? surroundings.differs;
   const around = joined({ api: { basePath: known.basePath, clock: 'wall' } }, surroundings, {

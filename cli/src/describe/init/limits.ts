@@ -16,7 +16,7 @@ const numbersIn = (answer: Answer | undefined): number[] =>
   (answer?.text.replace(/(?<=\d),(?=\d{3})/g, '').match(/\b\d{2,6}\b/g) ?? []).map(Number);
 
 /** The largest page, by asking for more than the client did. A refusal often names the size that is allowed. */
-function askedMax(seen: Seen, param: string, own: number): { max?: number; evidence?: string; questions: Question[] } {
+function askedMax(seen: Seen, param: string, own: number): { max?: number; evidence?: string; questions?: Question[] } {
   const ask = (size: number): Question => ({ topic: 'size', changes: { [param]: String(size) } });
   const large = Math.max(LARGE, own + 1);
   const first = answerTo(seen, ask(large));
@@ -24,15 +24,13 @@ function askedMax(seen: Seen, param: string, own: number): { max?: number; evide
   const sizes = [large, ...[...smaller].filter((it) => it > own && it < large)].slice(0, MOST_SIZES);
   const size = sizes.find((it) => !isRefused(answerTo(seen, ask(it))));
   const refused = `${formatCount(large)} was refused`;
-  if (size === undefined)
-    return { max: own, evidence: `${refused}, and no size above the client's was taken`, questions: [] };
+  if (size === undefined) return { max: own, evidence: `${refused}, and no size above the client's was taken` };
   const rows = answerTo(seen, ask(size))?.pass?.rows.length;
   if (rows === undefined) return { questions: [ask(size)] };
   const isCut = rows < size && rows < seen.base.rows.length && rows >= Math.min(own, seen.base.pages[0].rows.length);
-  if (isCut)
-    return { max: rows, evidence: `asked for ${formatCount(size)} rows and got ${formatCount(rows)}`, questions: [] };
-  if (size < large) return { max: size, evidence: `${refused}, and ${formatCount(size)} was taken`, questions: [] };
-  return { evidence: `a page of ${formatCount(size)} was taken, and held ${formatCount(rows)} rows`, questions: [] };
+  if (isCut) return { max: rows, evidence: `asked for ${formatCount(size)} rows and got ${formatCount(rows)}` };
+  if (size < large) return { max: size, evidence: `${refused}, and ${formatCount(size)} was taken` };
+  return { evidence: `a page of ${formatCount(size)} was taken, and held ${formatCount(rows)} rows` };
 }
 
 function inferSize(seen: Seen, { paging }: Profile): Draft {
@@ -57,14 +55,8 @@ function inferSize(seen: Seen, { paging }: Profile): Draft {
   const own = Number(start.params.get(param));
   const unsized: Question = { topic: 'size', changes: { [param]: undefined } };
   const usual = answerTo(seen, unsized)?.pass?.rows.length;
-  const asked =
-    isFull && own > served
-      ? {
-          max: served,
-          evidence: `the client asked for ${formatCount(own)} rows and got ${formatCount(served)}`,
-          questions: [],
-        }
-      : askedMax(seen, param, own);
+  const cut = `the client asked for ${formatCount(own)} rows and got ${formatCount(served)}`;
+  const asked = isFull && own > served ? { max: served, evidence: cut } : askedMax(seen, param, own);
   const max = asked.max ?? (own > 1000 ? own : undefined);
   // A client that takes a short page for the end loses rows to a cap that too few rows could not show.
   const mayBeCapped = !isFull && asked.max === undefined && paging.end === 'short-page' && own > 2 * served;
@@ -78,7 +70,7 @@ function inferSize(seen: Seen, { paging }: Profile): Draft {
       },
     },
     evidence: { limit: asked.evidence },
-    questions: [...asked.questions, unsized],
+    questions: [...(asked.questions ?? []), unsized],
   };
 }
 

@@ -84,7 +84,7 @@ export function describeListing(
   const filtered = profileOf(joined(start, limits, filters));
   const order = inferOrder(seen, filtered, paramsOf(filtered), walk.sortField);
   const ordered = profileOf(joined(start, limits, filters, order));
-  const rest = inferParameters(seen, ordered, paramsOf(ordered), ordered.filters.length);
+  const rest = inferParameters(seen, ordered, paramsOf(ordered));
   const envelope = inferEnvelope(seen, ordered);
   const promises = inferBrokenPromises(seen, ordered);
   const later = joined(inferLateDeletes(seen, ordered), inferCursorDoubts(seen, paging.ends, walk, ordered));

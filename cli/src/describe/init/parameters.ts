@@ -125,15 +125,15 @@ function inferHidden(seen: Seen, names: string[]): Draft & { why?: string } {
   return { ...found, why: `more rows came with ${field}=all`, notes: [note] };
 }
 
-/** `taken` is the parameters whose meaning is known. `filtersBefore` counts the filters that the profile has already. */
-export function inferParameters(seen: Seen, profile: Profile, taken: string[], filtersBefore: number): Draft {
+/** `taken` is the parameters whose meaning is known. */
+export function inferParameters(seen: Seen, profile: Profile, taken: string[]): Draft {
   const sent = new Set(seen.passes.flatMap(({ pages }) => pages.flatMap(({ params }) => [...params.keys()])));
   const parts = [...sent].filter((name) => !taken.includes(name)).map((name) => inferParameter(name, seen, profile));
   const asked = parts.flatMap(({ questions = [] }) => questions).slice(0, MOST_ASKED);
   const hidden = inferHidden(seen, [...sent]);
   const reasons = [...parts, hidden]
     .flatMap(({ why }) => why ?? [])
-    .map((why, at) => [`filters.${filtersBefore + at}`, why]);
+    .map((why, at) => [`filters.${profile.filters.length + at}`, why]);
   const all = joined(...parts, hidden);
   return {
     ...all,

@@ -12,9 +12,7 @@ import {
   type Json,
   type ProfileInput,
   parseJson,
-  type Row,
   stringifyJson,
-  withPath,
 } from '#shared';
 import { type Draft, where } from './draft.js';
 
@@ -167,6 +165,3 @@ export function inferSurroundings(others: Exchange[], pages: [Page, ...Page[]]):
     )[0],
   };
 }
-
-export const withData = (extra: Row | undefined, data: Surroundings['data']): Row | undefined =>
-  data.length > 0 ? data.reduce((row, [path, value]) => withPath(row, path, value), extra ?? {}) : extra;

@@ -86,7 +86,7 @@ const UNKNOWNS = `# Where a value is { unknown: [...] }, check tries each one th
 /** Leaves out what is undefined, and any object that has nothing else. */
 function said(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(said);
-  if (!isRow(value)) return isNumeric(value) && typeof value === 'object' ? Number(value) : value;
+  if (!isRow(value)) return value;
   const members = Object.entries(value).map(([key, it]) => [
     key,
     ['body', 'extra', 'item'].includes(key) ? it : said(it),
