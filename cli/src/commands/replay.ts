@@ -62,7 +62,7 @@ async function replay(file: string, argv: string[], flags: Flags, signal: AbortS
   if (recording.warnings.length > 0) warn(listSome(recording.warnings).trimStart());
   const transport = replayOf(recording, replayOptions(flags));
   const upstream = upstreamOf(recording, flags.upstream);
-  const origins = Origins.recorded({ upstream, exchanges: recording.exchanges }, flags);
+  const origins = new Origins(upstream, recording.exchanges, flags);
   const now = recording.recordedAt ?? new Date().toISOString();
   // Made on its first call, since most commands have no discovery.
   let discovery: ReplayTransport | undefined;

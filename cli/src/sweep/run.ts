@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { describeHeld } from '#harness/network/gate.js';
 import { withCommand } from '#harness/run/process-harness.js';
+import { redact } from '#harness/run/secrets.js';
 import type { SweepReport } from '#harness/sweep/report.js';
 import type { SweepRules } from '#harness/sweep/setting.js';
 import { runSweep } from '#harness/sweep/sweep.js';
@@ -65,7 +66,7 @@ async function sweepClient(
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     // What a client, a hook or its output said may hold a secret.
-    throw new InputError(error.code, source.answers.redact([error.message, ...describeHeld(source.held())].join('\n')));
+    throw new InputError(error.code, redact([error.message, ...describeHeld(source.held())].join('\n')));
   } finally {
     reporter.endProgress();
   }
@@ -91,7 +92,7 @@ export async function sweep(argv: string[], command: Command, interrupt: AbortSi
   const partial = Boolean(flags.shard ?? flags.trial);
   const known = new Known(settings.config.knownFailures, { accept: flags.accept, partial, select: flags.stream });
   report.scenarios = report.scenarios.map((it) => known.apply(it));
-  const notes = [...ofTheRun.map((note) => answers.redact(note)), ...closingNotes(report, flags.keep)];
+  const notes = [...ofTheRun.map(redact), ...closingNotes(report, flags.keep)];
   if (flags.accept) notes.push(await saveAccepted(configFileOf(flags), known.changes));
   await reporter.finish(report, notes);
   if (flags.out) {

@@ -25,7 +25,7 @@ const CALL_TIMEOUT_MS = 30 * 60_000;
 async function recorded(file: string, flags: SweepFlags): Promise<AnswerSource> {
   const recording = await loadRecording(file);
   for (const warning of recording.warnings) warn(warning);
-  const origins = Origins.recorded(recording, flags);
+  const origins = new Origins(recording.upstream, recording.exchanges, flags);
   const answers = new Upstream({ recording, origins, matching: replayOptions(flags) });
   const now = recording.recordedAt ?? new Date().toISOString();
   return { answers, origins, base: recording.upstream, now, isLive: false, held: () => [] };

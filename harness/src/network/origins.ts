@@ -38,10 +38,6 @@ export class Origins {
     this.#aliases = new Set(originsOf(intercept).filter((origin) => !this.known.has(origin)));
   }
 
-  static recorded({ upstream, exchanges }: { upstream: string; exchanges: Exchange[] }, flags: NetworkFlags): Origins {
-    return new Origins(upstream, exchanges, flags);
-  }
-
   /** The upstream URL for a path and query at the origin that the client called. */
   resolve(called: string, target: string): string {
     if (this.known.has(called)) return called + target;

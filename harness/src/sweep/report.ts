@@ -97,7 +97,6 @@ export function reportOf(results: Judged[], faultFree: FaultFreeRuns, rules: Swe
     .map(({ request }) => `${request.method} ${new URL(request.url).pathname}`);
   const refused = [...new Set([...reference.refused, ...results.flatMap(({ conduct }) => conduct?.refused ?? [])])];
   return {
-    noun: 'fault',
     scenarios,
     sweep: {
       rows: reference.baseline.size,

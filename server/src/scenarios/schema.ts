@@ -35,10 +35,7 @@ export const scenarioSchema = keys({
       .union([z.int().positive(), z.literal('below-asked')], { error: 'expected a number or "below-asked"' })
       .optional()
       .describe('The most rows on a page.'),
-    awkwardCursors: z
-      .boolean()
-      .default(false)
-      .describe('Cursors hold +.describe("How the API behaves throughout."), / and =.'),
+    awkwardCursors: z.boolean().default(false).describe('Cursors hold +, / and =.'),
     ties: z
       .boolean()
       .default(false)

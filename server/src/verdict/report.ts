@@ -123,8 +123,6 @@ export interface FaultFreeReport {
 
 /** What every reporter reads. */
 export interface Results {
-  /** What one case is called. Default: scenario. */
-  noun?: 'scenario' | 'fault';
   seed?: number;
   /** Set where these are the results of one shard. */
   shard?: { index: number; count: number };

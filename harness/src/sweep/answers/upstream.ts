@@ -98,10 +98,6 @@ export class Upstream {
     return fetching;
   }
 
-  redact(text: string): string {
-    return redactor.text(text);
-  }
-
   #rulesFor(traffic = { exchanges: [] as Exchange[] }): MatchRules {
     return { ...matchRules(traffic, this.settings.matching), byOrigin: true };
   }
