@@ -292,7 +292,7 @@ export const FLAWED = {
         }
       },
     },
-    caught: { 'publish-fails': 'missing served-not-kept' },
+    caught: { 'publish-fails': 'missing served-not-kept ignored-failed-write' },
   },
   'numbers-as-doubles': {
     does: 'Parses every number as a double',
