@@ -1,7 +1,7 @@
 import { parse } from 'lossless-json';
 import { InputError, MAX_NESTING, messageOf } from '#shared';
+import { compactJson } from '../messages/compact-json.js';
 import { Token, tokenAt, tokenEnd } from '../messages/json-bytes.js';
-import { compactJson } from './compact-json.js';
 
 /** The members that hold bodies, and how deep they lie. */
 export interface BodyMembers {

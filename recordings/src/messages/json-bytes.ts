@@ -2,6 +2,7 @@
 // and a large recording needs little more memory than its size.
 import { isUtf8 } from 'node:buffer';
 import { MAX_NESTING, orUndefined } from '#shared';
+import { compactJson } from './compact-json.js';
 
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
@@ -36,19 +37,6 @@ export function tokenEnd(bytes: Buffer, start: number): number {
   return at;
 }
 
-/** Where the value that begins at `start` ends. */
-function valueEnd(bytes: Buffer, start: number): number {
-  let at = start;
-  let depth = 0;
-  do {
-    const token = tokenAt(bytes, at);
-    if (token === Token.Open) depth++;
-    else if (token === Token.Close) depth--;
-    at = tokenEnd(bytes, at);
-  } while (depth > 0 && at < bytes.length);
-  return at;
-}
-
 function nestsTooDeep(bytes: Buffer): boolean {
   for (let at = 0, depth = 0; at < bytes.length; at = tokenEnd(bytes, at)) {
     const token = tokenAt(bytes, at);
@@ -68,19 +56,9 @@ export function isJsonDocument(bytes: Buffer): boolean {
   return orUndefined(() => JSON.parse(bytes.toString())) !== undefined;
 }
 
-/** The bytes without the white space between tokens. */
+/** A JSON document without the white space between its tokens. */
 export function minify(bytes: Buffer): Buffer {
-  const out = Buffer.alloc(bytes.length);
-  let size = 0;
-  let inText = false;
-  for (let at = 0; at < bytes.length; at++) {
-    const byte = bytes[at] as number;
-    if (!inText && byte <= 0x20) continue;
-    out[size++] = byte;
-    if (byte === QUOTE) inText = !inText;
-    else if (byte === BACKSLASH) out[size++] = bytes[++at] as number;
-  }
-  return out.subarray(0, size);
+  return compactJson(Buffer.from(bytes), 0).json;
 }
 
 /** Lays minified JSON out for a diff: each member and each element of an array has a line, so a row is one line. */
@@ -91,7 +69,7 @@ export function layOut(bytes: Buffer, indent: string): string {
   for (let at = 0, end = 0; at < bytes.length; at = end) {
     const token = tokenAt(bytes, at);
     const opens = token === Token.Open && !inArray.at(-1) && tokenAt(bytes, at + 1) !== Token.Close;
-    end = token === Token.Open && !opens ? valueEnd(bytes, at) : tokenEnd(bytes, at);
+    end = token === Token.Open && !opens ? compactJson(bytes, at).end : tokenEnd(bytes, at);
     const text = bytes.toString('utf8', at, end);
     if (opens) inArray.push(text === '[');
     if (token === Token.Close) inArray.pop();
