@@ -24,6 +24,16 @@ describe('a kill follows what the client saves', () => {
     ]);
   });
 
+  test.runIf(process.platform === 'linux')('but never cuts one write in two', async () => {
+    const body = `
+      const text = lines(await all());
+      if (!fs.existsSync(out)) fs.writeFileSync(out, text.replace('}', ' '.repeat(60_000_000) + '}'));
+      fs.appendFileSync(out, text);`;
+    const slowKill = { 'kill.yaml': files['kill.yaml'].replace('afterMs: 1}', 'afterMs: 5000}') };
+    const { first } = await check(['--scenario', 'kill.yaml'], script(body), slowKill);
+    expect(first).toMatchObject({ status: 'pass', restarts: expect.any(Number) });
+  });
+
   test('in a sweep too', async () => {
     const server = await startServer({ rows: 10 });
     onTestFinished(() => server.close());

@@ -1,12 +1,12 @@
-import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import spawn from 'cross-spawn';
-import { InputError, messageOf, orUndefined } from '#shared';
+import { InputError, messageOf } from '#shared';
 import type { CommandContext } from './context.js';
 import type { Launch } from './files/view.js';
+import { killBetweenWrites, killTree, running } from './kill.js';
 import { endWithUs } from './watcher.js';
 
 const STDERR_TAIL_BYTES = 16_000;
@@ -53,21 +53,6 @@ export interface CommandResult {
 /** Completes "The command …". */
 export const ending = ({ code, signal }: CommandResult): string =>
   code === null ? `was ended by ${signal}` : `exited ${code}`;
-
-const running = new Set<number>();
-process.on('exit', () => {
-  for (const pid of running) killTree(pid);
-});
-
-function killTree(pid: number): void {
-  if (process.platform === 'win32') return void spawnSync('taskkill', ['/pid', String(pid), '/T', '/F']);
-  try {
-    process.kill(-pid, 'SIGKILL');
-  } catch {
-    // The whole group is already gone, or the command shares the terminal's group and has none of its own.
-    if (running.has(pid)) orUndefined(() => process.kill(pid, 'SIGKILL'));
-  }
-}
 
 function hasTerminal(): boolean {
   try {
@@ -122,7 +107,7 @@ export async function runCommand(
     tail = Buffer.concat([tail, chunk]).subarray(-STDERR_TAIL_BYTES);
     options.onStderr?.(chunk);
   });
-  const kill = (): void => killTree(child.pid);
+  const kill = (): void => void killBetweenWrites(child.pid);
   options.signal?.addEventListener('abort', kill);
   if (options.signal?.aborted) kill();
   const deadline = options.timeoutMs === undefined ? undefined : setTimeout(kill, options.timeoutMs);
@@ -131,7 +116,7 @@ export async function runCommand(
   running.delete(child.pid);
   clearTimeout(deadline);
   options.signal?.removeEventListener('abort', kill);
-  if (!options.leaveChildren) kill();
+  if (!options.leaveChildren) killTree(child.pid);
   forget();
   view?.afterCommand();
   // A child that lives on holds the pipes open for ever.
