@@ -36,6 +36,39 @@ describe("a scenario's faults", () => {
   });
 });
 
+describe('among streams, a cure needs evidence', () => {
+  const streams = { a: { api: { path: '/a' }, rows: 12 }, b: { api: { path: '/b' }, rows: 12 } };
+
+  test('a stream that a later run leaves alone is not taken for a forgotten partition', async () => {
+    const client = async ({ url, streams: held, state }) => {
+      store(held.a, await all(`${url}/a`));
+      if (!state.done) store(held.b, await all(`${url}/b`));
+      state.done = true;
+    };
+    const { findings } = await one(client, { api: API, streams }, 'updates-between-runs');
+    expect(findings[0]).toMatchObject({ stream: 'b', mistake: 'no-request' });
+    expect(findings[0].message).toContain('Run 2 asked for no page of b');
+  });
+
+  test("one parent's children that are dropped are not taken for a dropped last page", async () => {
+    const family = { a: streams.a, b: { api: { path: '/a/{parent}/b' }, parent: { stream: 'a' }, rows: 24 } };
+    const client = async ({ url, streams: held }) => {
+      const parents = await all(`${url}/a`);
+      store(held.a, parents);
+      const lists = await Promise.all(parents.map(({ id }) => all(`${url}/a/${id}/b`)));
+      store(
+        held.b,
+        lists
+          .filter((rows) => rows.length > 0)
+          .slice(1)
+          .flat(),
+      );
+    };
+    const { findings } = await one(client, { api: API, streams: family });
+    expect(findings).toMatchObject([{ stream: 'b', cause: 'served-not-kept', mistake: null }]);
+  });
+});
+
 describe('a stream that the client never asks for', () => {
   const customersOnly = async ({ url, streams }) => store(streams.customers, await all(`${url}/customers`));
 

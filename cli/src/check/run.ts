@@ -1,3 +1,5 @@
+import pLimit from 'p-limit';
+import type { Play } from '#harness/check/each-way.js';
 import { playScenario, runScenario, type ScenarioResult } from '#harness/check/run-scenario.js';
 import { BrokenRowError } from '#harness/output/text/rows.js';
 import { CaseRunner } from '#harness/run/cases.js';
@@ -83,20 +85,23 @@ export async function check(
   await withHarness(settings, flags, manifest, async (harness) => {
     const choices = await chooseScenarios(flags, settings, harness);
     await discover(harness, settings, runner.signal);
-    const playOn = (it: Harness, options: SourceOptions): Promise<ScenarioResult> =>
-      harness.startingClean(() => playScenario(options, it, rules));
+    const playOn = (it: Harness, options: SourceOptions, reading?: number): Promise<ScenarioResult> =>
+      harness.startingClean(() => playScenario(options, it, rules, reading));
     const warmStart = new WarmStart(harness, async (warm) => {
       const { report } = await playOn(warm, { ...settings.source, scenario: WARM_UP });
       return report.status === 'pass';
     });
+    const slots = pLimit(settings.jobs);
     const play = (scenario: ScenarioInput, seed: number): Promise<ScenarioResult> => {
       // Once a scenario has gone wrong, a warm start of its other readings would only have to be repeated cold.
       let hasGoneWrong = false;
-      return runScenario({ ...settings.source, scenario, seed }, async (each) => {
-        const result = await (hasGoneWrong ? playOn(harness, each) : warmStart.run((it) => playOn(it, each), isClean));
+      const playOnce: Play = async (each, reading) => {
+        const start = (it: Harness): Promise<ScenarioResult> => playOn(it, each, reading);
+        const result = await (hasGoneWrong ? start(harness) : warmStart.run(start, isClean));
         hasGoneWrong ||= !isClean(result);
         return result;
-      });
+      };
+      return runScenario({ ...settings.source, scenario, seed }, playOnce, slots);
     };
     const run = async (choice: Choice): Promise<Judged> => {
       const result = await play(choice.scenario, choice.seed);

@@ -1,4 +1,6 @@
 // A verdict on a profile that is not known to be true: it has unknown values, or gaps that a draft may have.
+import pLimit from 'p-limit';
+import type { Entry } from '#server/model/journal.js';
 import { changesRows } from '#server/scenarios/fit.js';
 import { writesOf } from '#server/scenarios/schema.js';
 import type { SourceOptions } from '#server/simulator/options.js';
@@ -28,8 +30,8 @@ export interface ScenarioResult {
   error?: InputError;
 }
 
-/** Takes a client through one source. */
-export type Play = (options: SourceOptions) => Promise<ScenarioResult>;
+/** Takes a client through one source. `reading` counts the plays of a scenario that may run side by side, from 0. */
+export type Play = (options: SourceOptions, reading?: number) => Promise<ScenarioResult>;
 
 type Placed = Unknown & { path: KeyPath; api: unknown };
 
@@ -56,6 +58,16 @@ function valuesSent({ journal }: Source, param: unknown): (string | undefined)[]
     .map(({ url }) => pairsOf(url).find((it) => it.startsWith(`${param}=`)));
 }
 
+/** Whether the last attempt of a run went without a page that an earlier one had got. */
+function hasResumed({ journal }: Source): boolean {
+  const pages = journal.entries.filter(({ delivered }) => delivered);
+  const nameOf = ({ stream, versions }: Entry): string => `${stream} ${versions}`;
+  return [...groupBy(pages, ({ run }) => run).values()].some((own) => {
+    const last = new Set(own.filter(({ attempt }) => attempt === own.at(-1)?.attempt).map(nameOf));
+    return own.some((it) => !last.has(nameOf(it)));
+  });
+}
+
 /** False only where the other values would have given the client the same answers as the first did. */
 function canMatter({ path, api }: Placed, { source, report }: ScenarioResult): boolean {
   const [key, member, part] = path;
@@ -76,8 +88,10 @@ function canMatter({ path, api }: Placed, { source, report }: ScenarioResult): b
     );
   }
   // A client that reads a tie to its end gets the same rows in either order.
-  if (key === 'order' && member === 'ties')
-    return report.status === 'fail' || Boolean(report.restarts) || source.scenario.trap === 'split-tie';
+  if (key === 'order' && member === 'ties') {
+    const { trap, source: rows } = source.scenario;
+    return report.status === 'fail' || trap === 'split-tie' || rows.ties || hasResumed(source);
+  }
   if (key !== 'order' || (member !== 'by' && member !== 'direction')) return true;
   const chooser =
     getPath(own.order, member === 'by' ? 'param' : 'directionParam') ??
@@ -162,30 +176,43 @@ function describeAnswers(asks: string[], reading: Reading, unknowns: Placed[]): 
 
 /**
  * Plays a scenario with each value of the unknowns that it depends on. It fails only if it fails every way, and passes
- * only if it fails in none.
+ * only if it fails in none. Each play waits for one of the `slots`, which scenarios may share.
  */
-export async function runEachWay(options: SourceOptions, play: Play): Promise<ScenarioResult> {
-  const first = excusingGaps(await play(options));
+export async function runEachWay(options: SourceOptions, play: Play, slots = pLimit(1)): Promise<ScenarioResult> {
+  const first = excusingGaps(await slots(play, options));
   const all = unknownsOf(options);
   if (first.report.status === 'inconclusive' || (first.error && first.report.requests === 0)) return first;
   const wasPlayed = first.report.status !== 'not-applicable';
   const asks = new Set(all.filter((it) => !wasPlayed || canMatter(it, first)).map(({ ask }) => ask));
   const unknowns = all.filter(({ ask }) => asks.has(ask));
   const fails = ({ report }: ScenarioResult): boolean => report.status === 'fail';
-  let best = first;
-  for (const reading of readingsOf(unknowns)) {
-    const other = excusingGaps(await play(readAs(options, reading)));
-    if (other.report.status === 'inconclusive') return other;
-    if (fails(other) === fails(first)) {
-      if (other.report.status === 'pass' && best.report.status !== 'pass') best = other;
-      continue;
+  const decides = (it: ScenarioResult): boolean => it.report.status === 'inconclusive' || fails(it) !== fails(first);
+
+  const readings = readingsOf(unknowns);
+  let isOver = false;
+  const playUnlessOver = async (reading: Reading, at: number): Promise<ScenarioResult | undefined> => {
+    if (isOver) return undefined;
+    let result: ScenarioResult | undefined;
+    try {
+      result = excusingGaps(await play(readAs(options, reading), at + 1));
+      return result;
+    } finally {
+      isOver ||= !result || decides(result);
     }
-    const changed = [...reading.keys()];
-    const [bad, good] = (fails(other) ? [reading, new Map()] : [new Map(), reading]).map((it) =>
-      describeAnswers(changed, it, unknowns),
-    );
-    const settle = `${changed.slice(0, 3).join(' ')} Write the answer in the config, in place of the unknown.`;
-    return inconclusive(fails(other) ? other : first, `The client fails with ${bad}, and not with ${good}.`, settle);
-  }
-  return best;
+  };
+  const plays = readings.map((reading, at) => slots(playUnlessOver, reading, at));
+  // Each client must be cleared away before an error is passed on.
+  await Promise.allSettled(plays);
+  const others = await Promise.all(plays);
+
+  const at = others.findIndex((it) => it && decides(it));
+  const [other, reading] = [others[at], readings[at]];
+  if (!other || !reading) return [first, ...others].find((it) => it?.report.status === 'pass') ?? first;
+  if (other.report.status === 'inconclusive') return other;
+  const changed = [...reading.keys()];
+  const [bad, good] = (fails(other) ? [reading, new Map()] : [new Map(), reading]).map((it) =>
+    describeAnswers(changed, it, unknowns),
+  );
+  const settle = `${changed.slice(0, 3).join(' ')} Write the answer in the config, in place of the unknown.`;
+  return inconclusive(fails(other) ? other : first, `The client fails with ${bad}, and not with ${good}.`, settle);
 }

@@ -1,3 +1,4 @@
+import type { LimitFunction } from 'p-limit';
 import { sourceHandler } from '#server/http/source-handler.js';
 import { type Entry, publicEntry } from '#server/model/journal.js';
 import { runCount } from '#server/scenarios/schema.js';
@@ -19,7 +20,7 @@ import { withLog } from './log-tail.js';
 export type { ScenarioResult };
 
 /** A source as the API that a client meets. */
-export function sourceSetup(source: Source, signal?: AbortSignal): Setup {
+export function sourceSetup(source: Source, signal?: AbortSignal, reading = 0): Setup {
   const { scenario, clock, timeline, journal } = source;
   const streams = source.streams.map(
     ({ name, spec, log }): StreamSpec => ({
@@ -30,7 +31,7 @@ export function sourceSetup(source: Source, signal?: AbortSignal): Setup {
   );
   return {
     name: scenario.name,
-    id: `s_${scenario.name.toLowerCase().replace(/\W/g, '_')}`,
+    id: `s${reading || ''}_${scenario.name.toLowerCase().replace(/\W/g, '_')}`,
     handler: sourceHandler(source),
     now: () => new Date(timeline.now()).toISOString(),
     journal: () => journal.entries.map((entry) => `${stringifyJson(publicEntry(entry))}\n`).join(''),
@@ -92,6 +93,7 @@ export async function playScenario(
   options: SourceOptions,
   harness: Harness,
   rules: RunRules = {},
+  reading?: number,
 ): Promise<ScenarioResult> {
   const source = new Source(options);
   const { set, reason } = source.fit(harness.supports);
@@ -106,7 +108,7 @@ export async function playScenario(
   source.onRequest = (entry) => scheduler.saw(seenOf(entry));
   const notes = new Set<string>();
   let error: InputError | undefined;
-  await withClient(harness, sourceSetup(source, rules.signal), async (client) => {
+  await withClient(harness, sourceSetup(source, rules.signal, reading), async (client) => {
     try {
       await play(source, client, scheduler, harness, notes);
     } catch (thrown) {
@@ -143,6 +145,6 @@ async function playUntilTiesSplit(options: SourceOptions, play: Play): Promise<S
 }
 
 /** Plays a scenario as often as a verdict takes: for each value of the profile's unknowns that it depends on. */
-export function runScenario(options: SourceOptions, play: Play): Promise<ScenarioResult> {
-  return runEachWay(options, (each) => playUntilTiesSplit(each, play));
+export function runScenario(options: SourceOptions, play: Play, slots?: LimitFunction): Promise<ScenarioResult> {
+  return runEachWay(options, (each, reading) => playUntilTiesSplit(each, (it) => play(it, reading)), slots);
 }

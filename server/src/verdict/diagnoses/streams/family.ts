@@ -3,6 +3,7 @@ import type { Entry } from '../../../model/journal.js';
 import type { Version } from '../../../model/log.js';
 import type { Evidence } from '../../evidence.js';
 import { findGap } from '../../gap.js';
+import type { History } from '../../history.js';
 import { isInAttempt } from '../../phrases.js';
 import type { Cause } from '../../report.js';
 import { lineageOf } from './lineage.js';
@@ -22,6 +23,10 @@ export interface Family {
 export const didNotArrive = ({ cause }: Evidence): boolean => cause === 'never-served' || cause === 'lost-in-transit';
 
 export const askedInAttempt = ({ pages, source }: Evidence): Entry[] => pages.filter((it) => isInAttempt(it, source));
+
+/** A stream with no parent that the client knows, since an earlier run read it, and that this run has not asked for. */
+export const isLeftAlone = ({ parent, entries, run }: History): boolean =>
+  !parent && (entries.at(-1)?.run ?? run) < run;
 
 export const listingName = ({ source, first }: Evidence): string => lineageOf(source, first.version.n)[0]?.name ?? '';
 

@@ -1,6 +1,6 @@
 import { isInAttempt } from '../../phrases.js';
 import type { Diagnosis } from '../diagnosis.js';
-import { askedInAttempt, didNotArrive, listingName, passedAbove } from './family.js';
+import { askedInAttempt, didNotArrive, isLeftAlone, listingName, passedAbove } from './family.js';
 
 export const skippedListing: Diagnosis = {
   name: 'skipped-listing',
@@ -8,7 +8,7 @@ export const skippedListing: Diagnosis = {
   cure: 'Read every partition, and the children of every parent. If the client is not meant to, take the partition out of the config.',
   match(evidence) {
     const { source } = evidence;
-    if (askedInAttempt(evidence).length > 0) return undefined;
+    if (askedInAttempt(evidence).length > 0 || isLeftAlone(source)) return undefined;
     if (evidence.cause === 'removed' ? passedAbove(evidence) : !didNotArrive(evidence)) return undefined;
     const last = source.journal.entries.findLast((it) => it.query);
     if (!isInAttempt(last, source)) return undefined;
