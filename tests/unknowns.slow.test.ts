@@ -52,6 +52,15 @@ test('a scenario that does not depend on an unknown is played once', async () =>
   expect(client.sources.size).toBe(1);
 });
 
+test('the order of ties is tried both ways only where a restart goes on from the middle of a listing', async () => {
+  const ties = { unknown: ['by-id', 'reversed'], ask: 'How do ties go?' };
+  const changes = { order: { by: 'modified', ties }, filters: [{ ...API.filters[0], op: 'gte' }] };
+  const [resuming, rereading] = [clientWith(), clientWith({ overlapMs: 1e12 })];
+  for (const client of [resuming, rereading])
+    expect((await judge(client, 'interrupted-first-load', changes)).restarts).toBeGreaterThan(0);
+  expect(resuming.sources.size).toBe(2 * rereading.sources.size);
+});
+
 test('a client of what may be a log is asked whether rows change', async () => {
   const appendOnly = { unknown: [false, true], ask: 'Do rows change?' };
   expect((await judge(clientWith({ overwrites: false }), 'updates-between-runs', { appendOnly })).reason).toContain(

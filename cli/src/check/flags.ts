@@ -75,7 +75,11 @@ export function checkOptions(command: Command): Command {
         .default(30_000, '30'),
     )
     .option('--shard <i/n>', 'run the ith of n shares of the scenarios', shard)
-    .option('--jobs <n>', 'scenarios to run side by side (default: twice the cores, up to 8)', integer(1, 256))
+    .option(
+      '--jobs <n>',
+      'scenarios to run side by side (default: enough to keep two clients a core running, up to 8 clients)',
+      integer(1, 256),
+    )
     .option('--keep <folder>', "keep each scenario's folder, logs and journal in here");
   return reportOptions(command);
 }

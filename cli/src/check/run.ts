@@ -76,11 +76,13 @@ export async function check(
   const manifest = await manifestOf(settings.client.command);
   const withCures = await curesFor(manifest);
   const reporter = new Reporter(flags);
-  const runner = new CaseRunner({ jobs: settings.jobs, signal: interrupt, onEvent: (event) => reporter.on(event) });
+  // Scenarios spend much of their time waiting for the clock, so by default more are open than clients run.
+  const open = flags.jobs ?? settings.config.jobs ?? (settings.jobs > 1 ? 2 * settings.jobs : 1);
+  const runner = new CaseRunner({ jobs: open, signal: interrupt, onEvent: (event) => reporter.on(event) });
   const judged: Judged[] = [];
   const notes: string[] = [];
   const known = new Known(settings.config.knownFailures, { accept: flags.accept, select: settings.source.select });
-  const rules = { ...settings.rules, leftOut: known.leftOut, signal: runner.signal };
+  const rules = { ...settings.rules, leftOut: known.leftOut, signal: runner.signal, turns: pLimit(settings.jobs) };
 
   await withHarness(settings, flags, manifest, async (harness) => {
     const choices = await chooseScenarios(flags, settings, harness);
@@ -91,7 +93,7 @@ export async function check(
       const { report } = await playOn(warm, { ...settings.source, scenario: WARM_UP });
       return report.status === 'pass';
     });
-    const slots = pLimit(settings.jobs);
+    const slots = pLimit(open);
     const play = (scenario: ScenarioInput, seed: number): Promise<ScenarioResult> => {
       // Once a scenario has gone wrong, a warm start of its other readings would only have to be repeated cold.
       let hasGoneWrong = false;

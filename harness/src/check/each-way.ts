@@ -176,10 +176,10 @@ function describeAnswers(asks: string[], reading: Reading, unknowns: Placed[]): 
 
 /**
  * Plays a scenario with each value of the unknowns that it depends on. It fails only if it fails every way, and passes
- * only if it fails in none. Each play waits for one of the `slots`, which scenarios may share.
+ * only if it fails in none. Each play but the first waits for one of the `slots`, which scenarios may share.
  */
 export async function runEachWay(options: SourceOptions, play: Play, slots = pLimit(1)): Promise<ScenarioResult> {
-  const first = excusingGaps(await slots(play, options));
+  const first = excusingGaps(await play(options));
   const all = unknownsOf(options);
   if (first.report.status === 'inconclusive' || (first.error && first.report.requests === 0)) return first;
   const wasPlayed = first.report.status !== 'not-applicable';

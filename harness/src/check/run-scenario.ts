@@ -10,7 +10,7 @@ import { withDoubts } from '#server/verdict/status.js';
 import { InputError, stringifyJson } from '#shared';
 import type { StreamSpec } from '../output/streams.js';
 import { type Client, describeRefused, type Harness, requireEmpty, type Setup, withClient } from '../run/client.js';
-import { type RunHooks, type RunRules, Scheduler } from '../run/scheduler.js';
+import { type RunHooks, Scheduler, type SchedulerRules } from '../run/scheduler.js';
 import type { Seen } from '../run/watchdog.js';
 import { describeRestarts, describeWaits, doubtsIn, ruledOutBy, stuckFinding, tornFinding } from './conduct.js';
 import { type Play, runEachWay, type ScenarioResult } from './each-way.js';
@@ -92,7 +92,7 @@ async function play(source: Source, client: Client, scheduler: Scheduler, harnes
 export async function playScenario(
   options: SourceOptions,
   harness: Harness,
-  rules: RunRules = {},
+  rules: SchedulerRules = {},
   reading?: number,
 ): Promise<ScenarioResult> {
   const source = new Source(options);

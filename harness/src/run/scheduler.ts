@@ -1,3 +1,4 @@
+import type { LimitFunction } from 'p-limit';
 import type { Supervisor } from '#server/faults/fault.js';
 import type { Rules } from '#server/verdict/report.js';
 import { plural } from '#shared';
@@ -14,6 +15,13 @@ export interface RunRules extends Rules {
   /** Starts a client that exits 0 early again, for as long as it makes progress. */
   eventually?: boolean;
   signal?: AbortSignal;
+}
+
+export interface SchedulerRules extends RunRules {
+  /** Restarts for faults that are each expected to end an attempt. */
+  spareRestarts?: number;
+  /** Each attempt of a run waits for one of these, which schedulers may share. */
+  turns?: LimitFunction;
 }
 
 /** What earlier attempts have shown of a client's pace. */
@@ -74,14 +82,13 @@ export class Scheduler implements Required<Supervisor> {
   private saves: { followed: Set<string>; killsLeft: number } | undefined;
   private current: { client: Client; watchdog: Watchdog; blocked: boolean } | undefined;
 
-  /** `spareRestarts` are for faults that are each expected to end an attempt. */
   constructor(
-    rules: RunRules & { spareRestarts?: number },
+    rules: SchedulerRules,
     private readonly pace: Pace = { workMs: 0, backsOff: false },
   ) {
-    const { timeoutMs = 60_000, patienceMs = Math.min(60_000, timeoutMs), eventually, signal } = rules;
+    const { timeoutMs = 60_000, patienceMs = Math.min(60_000, timeoutMs), eventually, signal, turns } = rules;
     const maxRestarts = (rules.maxRestarts ?? 10) + (rules.spareRestarts ?? 0);
-    this.rules = { timeoutMs, patienceMs, maxRestarts, eventually, signal };
+    this.rules = { timeoutMs, patienceMs, maxRestarts, eventually, signal, turns };
   }
 
   saw(request: Seen): void {
@@ -121,13 +128,14 @@ export class Scheduler implements Required<Supervisor> {
 
   /** Starts the client until it claims to be complete, or is stuck. */
   async run(client: Client, hooks: RunHooks = {}): Promise<Run> {
-    const { timeoutMs, maxRestarts, eventually } = this.rules;
+    const { timeoutMs, maxRestarts, eventually, turns } = this.rules;
     const attempts: Attempt[] = [];
     this.runs++;
     this.saves = undefined;
     for (let failures = 0; ; ) {
       await hooks.beforeAttempt?.();
-      const last = await this.attempt(client, `run ${this.runs}, attempt ${attempts.length + 1}`);
+      const start = (): Promise<Attempt> => this.attempt(client, `run ${this.runs}, attempt ${attempts.length + 1}`);
+      const last = await (turns ? turns(start) : start());
       attempts.push(last);
       this.attempts.push(last);
       await hooks.afterAttempt?.(last);

@@ -14,7 +14,7 @@ export const oneRun = (...faults: FaultInput[]): ScenarioInput['runs'] => [{ wri
 
 export const fillingDisk = (room: number): ScenarioInput['runs'] => [
   { writes: HALF_YEAR },
-  { writes: HALF_YEAR, faults: [{ fault: 'fill-disk', at: '50%', room }] },
+  { writes: [{ insert: 1200, ticks: 2 }], faults: [{ fault: 'fill-disk', at: '50%', room }] },
 ];
 
 /** So generous that only the throttle refuses calls, which it does by position. It gives each answer its headers. */
