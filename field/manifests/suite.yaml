@@ -36,7 +36,7 @@ examined:
   - connectors: [source-marketstack, source-mailchimp]
     scenarios: [one-listing-fails, ties-across-runs]
     class: real loss
-    why: When the listing of a parent fails, the CDK makes no more partitions of its child, and still moves the child's global cursor (`ConcurrentPerPartitionCursor.ensure_at_least_one_state_emitted`). The partitions that it never reached start from that cursor in the next attempt, so their older rows are not asked for, or are dropped by `is_client_side_incremental`.
+    why: When the listing of a parent fails, the CDK makes no more partitions of its child, and still moves the child's global cursor (`ConcurrentPerPartitionCursor.ensure_at_least_one_state_emitted`). The partitions that it never reached start from that cursor in the next attempt, so their older rows are not asked for, or are dropped by `is_client_side_incremental`. The CDK does the same against a plain server, with no syncproof.
   - connectors: [source-pardot]
     scenarios: [ties-across-runs, updates-between-runs]
     class: real loss
