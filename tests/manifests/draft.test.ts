@@ -99,6 +99,21 @@ describe('cursors', () => {
     expect(order).toEqual({ by: 'modified', direction: 'desc' });
   });
 
+  test('a feed that asks for the oldest rows first gets them so', async () => {
+    const requester = { request_parameters: { sort: 'updated_at', direction: 'asc' } };
+    const { order } = await apiOf({ requester, incremental_sync: incremental({ is_data_feed: true }) });
+    expect(order).toEqual({ by: 'modified', direction: 'asc' });
+  });
+
+  test.each([
+    ['end_time_option', 'since', { op: { unknown: ['lte', 'gte'] } }],
+    ['start_time_option', 'updatedBefore', { op: { unknown: ['gte', 'lte'] } }],
+    ['start_time_option', 'created_after', { field: { unknown: ['updated_at', '{created}'] } }],
+    ['start_time_option', 'updated_after', { field: 'updated_at', op: { unknown: ['gte', 'gt'] } }],
+  ])('%s in a parameter named %s is doubted as far as the name speaks against it', async (key, name, filter) => {
+    expect((await apiOf({ incremental_sync: incremental({ [key]: option(name) }) })).filters).toMatchObject([filter]);
+  });
+
   test('under a time of creation, whether rows change is unknown', async () => {
     const sync = incremental({ cursor_field: 'created', start_time_option: option('from') });
     expect(await apiOf({ incremental_sync: sync })).toMatchObject({
@@ -184,6 +199,7 @@ describe('streams', () => {
       'recent-only',
       { incremental_sync: incremental({ start_datetime: "{{ day_delta(-7, format='%Y-%m-%dT%H:%M:%SZ') }}" }) },
     ],
+    ['recent-only', { requester: { request_parameters: { since: "{{ day_delta(-30, format='%Y-%m-%d') }}" } } }],
     ['ends-early', { incremental_sync: incremental({ end_datetime: '{{ today_utc() }}T00:00:00Z' }) }],
     ['transformation', { transformations: [{ type: 'FlattenFields' }] }],
     ['template', { requester: { path: '{% for a in range(1000000000) %}a{% endfor %}' } }],

@@ -65,6 +65,44 @@ test.each([
   expect((await sweep(client, { upstream: url, trial: result[fault].findings[0].trial })).outcomes).toEqual(['fail']);
 });
 
+test('one listing of six that takes a body which is no JSON for its end is found, though no listing retries', async () => {
+  const client = async ({ get, disk }) => {
+    const rows = [];
+    for (const name of namesUpTo(6)) {
+      for (let page = 1, more = true; more; page++) {
+        const isEnd = (error) => name === 'liste' && error instanceof SyntaxError;
+        const body = await get(`/${name}?page=${page}`).catch((it) => (isEnd(it) ? { items: [] } : Promise.reject(it)));
+        rows.push(...body.items);
+        more = body.more;
+      }
+    }
+    disk.rows = rows;
+  };
+  const result = await sweep(client, { upstream: (await listings()).url });
+  expect([result.failed, failuresOf(result)]).toEqual([expect.arrayContaining(['html-200']), ['GET /liste']]);
+});
+
+test("a loss that the client mends when another listing's fault makes it begin again is still found", async () => {
+  const client = async ({ call, disk }) => {
+    const listing = async (name, page = 1) => {
+      const body = await (await call(`/${name}?page=${page}`)).json();
+      const items = name === 'listb' ? (body.items ?? []) : [...body.items];
+      return body.more ? [...items, ...(await listing(name, page + 1))] : items;
+    };
+    for (let tries = 0; tries < 20; tries++) {
+      try {
+        const rows = [];
+        for (const name of namesUpTo(5)) rows.push(...(await listing(name)));
+        disk.rows = rows;
+        return;
+      } catch {}
+    }
+    throw new Error('It gave up.');
+  };
+  const result = await sweep(client, { upstream: (await listings()).url, faults: ['empty-object-200'] });
+  expect(failuresOf(result)).toEqual(['GET /listb']);
+});
+
 test('a loss that a later restart of the group would mend is still found', async () => {
   const client = async ({ get, disk }) => {
     for (const name of namesUpTo(6)) {

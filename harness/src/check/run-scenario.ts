@@ -16,6 +16,7 @@ import { describeRestarts, describeWaits, doubtsIn, ruledOutBy, stuckFinding, to
 import { type Play, runEachWay, type ScenarioResult } from './each-way.js';
 import { Holdings } from './holdings.js';
 import { withLog } from './log-tail.js';
+import { withRowsInGaps } from './window-gaps.js';
 
 export type { ScenarioResult };
 
@@ -132,9 +133,14 @@ export async function playScenario(
   return { source, report: judged };
 }
 
-/** A client's pages may happen to end where the ties do. More rows make ties of another size. */
-async function playUntilTiesSplit(options: SourceOptions, play: Play): Promise<ScenarioResult> {
+/**
+ * Plays again where the rows happened to spare the client. None may have fallen between its windows of time. Or its pages
+ * may end where the ties do, and more rows make ties of another size.
+ */
+async function playUntilMet(options: SourceOptions, play: Play): Promise<ScenarioResult> {
   let result = await play(options);
+  const scenario = result.report.status === 'pass' && withRowsInGaps(result.source);
+  if (scenario) return play({ ...options, scenario });
   const rows = options.rows ?? result.source.scenario.rows;
   for (const factor of [1.3, 1.7]) {
     const { status, doubts } = result.report;
@@ -146,5 +152,5 @@ async function playUntilTiesSplit(options: SourceOptions, play: Play): Promise<S
 
 /** Plays a scenario as often as a verdict takes: for each value of the profile's unknowns that it depends on. */
 export function runScenario(options: SourceOptions, play: Play, slots?: LimitFunction): Promise<ScenarioResult> {
-  return runEachWay(options, (each, reading) => playUntilTiesSplit(each, (it) => play(it, reading)), slots);
+  return runEachWay(options, (each, reading) => playUntilMet(each, (it) => play(it, reading)), slots);
 }

@@ -133,6 +133,7 @@ const USUAL: SweepFault[] = [
     happened: 'got a 200 that was an HTML page',
     spec: { fault: 'bad-200', body: 'html' },
     cure: ON_SHAPES,
+    isProbe: true,
     fits: (it) => hasBody(it) && !isHtml(it.reply),
   },
   {

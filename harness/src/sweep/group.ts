@@ -1,4 +1,5 @@
 // One client meets a fault on many endpoints. Only a pass is taken from that: each doubt is tried again with one fault.
+import { groupBy } from '#shared';
 import { differencesIn } from './fault-free.js';
 import { type Judge, type Judged, passUnless } from './judge.js';
 import type { Trial } from './plan.js';
@@ -25,9 +26,28 @@ function mayBeMended({ step }: Trial, { attempt }: Reaction, calls: Call[], step
   return own.some((call) => call.attempt > attempt + 1 && !asked.has(call.key));
 }
 
+/** Whether the client went back over pages that it had, this endpoint's among them, after it had met a later fault. */
+function isRereadForAnother(trial: Trial, calls: Call[], steps: Step[]): boolean {
+  const struck = calls.findIndex((call) => call.trial === trial);
+  const next = calls.findIndex((call, at) => at > struck && call.trial && call.trial !== trial);
+  if (next < 0) return false;
+  const own = new Set(
+    steps.filter(({ endpoint }) => endpoint === trial.step.endpoint).map(({ request }) => request.key()),
+  );
+  const asked = new Set(calls.slice(0, next).map(({ key }) => key));
+  const later = calls.slice(next).filter(({ delivered }) => delivered);
+  const answers = groupBy(
+    calls.filter(({ delivered }) => delivered),
+    ({ key }) => key,
+  );
+  // A client with several threads retries between the faults of others, but asks for no answered page again.
+  const goesBack = later.some((call) => answers.get(call.key)?.[0] !== call);
+  return goesBack && later.some(({ key }) => own.has(key) && asked.has(key));
+}
+
 /** Whether right rows at the end show that the client deals with this one fault. */
 function isProved(trial: Trial, reaction: Reaction, { calls }: Conduct, steps: Step[]): boolean {
-  if (!reaction.ended) return true;
+  if (!reaction.ended) return !isRereadForAnother(trial, calls, steps);
   return blamed(calls, reaction.attempt).length === 1 && !mayBeMended(trial, reaction, calls, steps);
 }
 

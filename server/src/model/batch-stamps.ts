@@ -51,6 +51,7 @@ export class BatchStamps {
     const plan = {
       ticks: firstLoad.reduce((sum, it) => sum + Math.max(0, Math.ceil(it.count / this.rowsPerTick(it)) - 1), 1),
       recentTicks: Math.max(2, mostLate) + 1,
+      including: firstLoad.flatMap(({ write }) => write.including ?? []).map(Date.parse),
       keepsSampleTimes: !needsTies || (this.dataset.ownSamples?.length ?? 0) <= rows / 10,
     };
     this.load = { dates: new FirstLoad(this.timeline, plan, this.dataset, this.profile), tick: 0 };

@@ -14,6 +14,8 @@ export interface FirstLoadPlan {
   ticks: number;
   /** So many of the last ticks lie a minute apart, so that a write which is some ticks late is only minutes late. */
   recentTicks: number;
+  /** A tick takes the first of these times that lies between its own and the next one's. */
+  including: number[];
   keepsSampleTimes: boolean;
 }
 
@@ -85,6 +87,8 @@ export class FirstLoad {
       return (Math.floor((startedAt - daysAgo * DAY - (ticks - index) * MINUTE) / unit) + 1) * unit;
     const step = (startedAt - recentTicks * (this.isDaily ? DAY : MINUTE) - this.start) / (ticks - recentTicks);
     const time = this.start + index * step;
+    const wanted = this.plan.including.find((it) => it >= time && it < time + step);
+    if (wanted !== undefined) return wanted;
     // The first rows of a day lie at its very start, which is where one window of dates ends and the next begins.
     const midnight = Math.floor(time / DAY) * DAY;
     return time - midnight < step && midnight >= this.start ? midnight : Math.floor(time / 1000) * 1000;

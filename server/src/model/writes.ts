@@ -30,6 +30,7 @@ const VERBS = ['insert', 'update', 'delete', 'restore', 'put', 'remove', 'releas
 const MODIFIERS = {
   ticks: ['insert'],
   spread: ['insert'],
+  including: ['insert'],
   time: ['insert', 'update'],
   clear: ['update'],
   leaveFilter: ['update'],
@@ -66,6 +67,13 @@ export const writeSchema = keys({
     .boolean()
     .optional()
     .describe('Before run 1, on the wall clock and where rows show no tick: up to 1,200 times in place of `ticks`.'),
+  including: z
+    .array(z.iso.datetime())
+    .max(1000)
+    .optional()
+    .describe(
+      "Before run 1, on the wall clock: times in the last 800 days that some ticks take. If the client's windows of time leave gaps, the scenario is played again with times in those.",
+    ),
   withhold: slice.optional().describe('Keeps a slice of the inserted rows back.'),
   miswrite: slice.optional().describe('Gives a slice of the inserted rows a wrong value.'),
   hardValues: z.boolean().optional().describe('Gives the inserted rows values that clients often damage.'),

@@ -94,14 +94,12 @@ const CURES: Cure[] = [
   {
     mistakes: ['skipped-listing', 'lost-with-parent'],
     of(stream) {
-      const parent = parentsOf(stream).find((it) => !isPaged(it.stream));
-      return (
-        parent && {
-          setting: `${PARENTS}.stream`,
-          problem: "has no paginator, so only the first page's parents are read",
-          mend: { stream: { $ref: `#/definitions/streams/${rowOf(parent.stream).name}` } },
-        }
-      );
+      if (parentsOf(stream).every((it) => isPaged(it.stream))) return undefined;
+      return {
+        setting: `${PARENTS}.stream.retriever`,
+        problem: "has no paginator, so only the first page's parents are read",
+        mend: { paginator: 'THE_PAGINATOR_OF_THAT_LISTING' },
+      };
     },
   },
 ];

@@ -1,4 +1,5 @@
 // What a stream's incremental_sync believes of the API: which field moves, and which parameters bound it.
+import { wordsOf } from '#recordings/messages/place.js';
 import { DAY, getPath, type Json, parseTime, precisionOf, type Row } from '#shared';
 import { listOf, rowOf, textsOf } from './components.js';
 import { dotted, type Scope, textOf } from './jinja.js';
@@ -119,6 +120,30 @@ function operatorOf(before: string, bound: Bound, precision: string): Json {
   return bound === 'end' && precision === 'day' ? inclusive : { unknown: [inclusive, strict], ask: ASK.bounds };
 }
 
+/** The end of a span of time that a parameter's name speaks of, where it speaks of one. */
+export function boundNamed(param: string): Bound | undefined {
+  const words = wordsOf(param);
+  const isStart = /\b(since|after|from|start|begin|min|newer|gte?)\b/.test(words);
+  const isEnd = /\b(until|before|to|end|max|older|lte?)\b/.test(words);
+  return isStart === isEnd ? undefined : isStart ? 'start' : 'end';
+}
+
+/** Where a parameter's name speaks against the use that the manifest makes of it, either may be the mistake. */
+function doubtsOf(param: string, bound: Bound, cursor: Cursor): Row {
+  const ops = bound === 'start' ? ['gte', 'lte'] : ['lte', 'gte'];
+  const isTurned = (boundNamed(param) ?? bound) !== bound;
+  const isOfCreation = cursor.isModified && /creat/i.test(param) && !CHANGED.test(param);
+  return {
+    ...(isTurned && { op: { unknown: ops, ask: `Is ${param} the earliest time to list (gte), or the latest (lte)?` } }),
+    ...(isOfCreation && {
+      field: {
+        unknown: [cursor.field, '{created}'],
+        ask: `Does ${param} go by ${cursor.field}, or by when a row was created?`,
+      },
+    }),
+  };
+}
+
 /** The filter that a parameter stands for, given its text at the probes. */
 export function filterOf(param: string, text: string, bound: Bound, cursor: Cursor): Row {
   const own = findTime(text, PROBES[bound], cursor.formats);
@@ -129,13 +154,13 @@ export function filterOf(param: string, text: string, bound: Bound, cursor: Curs
     .replaceAll(own.found, '{*}');
   const { format, precision } = own;
   const op = operatorOf(param + template.replace(/\{value\}.*/s, ''), bound, precision);
-  return { param, field: cursor.field, op, format, precision, ...(template !== '{value}' && { template }) };
+  const rest = template === '{value}' ? doubtsOf(param, bound, cursor) : { template };
+  return { param, field: cursor.field, op, format, precision, ...rest };
 }
 
 /** The order of a listing: as the connector asks for it or relies on it, and otherwise unknown. */
 export function orderOf(stream: Row, params: Map<string, string>, cursor: Cursor): Row {
   const by = cursor.isModified ? 'modified' : 'created';
-  if (rowOf(stream.incremental_sync).is_data_feed) return { by, direction: 'desc' };
   const asked = [...params]
     .filter(([name]) => /sort|order|direction/i.test(name))
     .map(([, value]) => value)
@@ -143,6 +168,7 @@ export function orderOf(stream: Row, params: Map<string, string>, cursor: Cursor
   const plain = (text: string): string => text.toLowerCase().replace(/[^a-z]/g, '');
   const names = plain(asked).includes(plain(cursor.field.replace(/.*\./, '')).replace(/(at|on)$/, ''));
   const direction = /desc|(^| )-\w|:-1/i.test(asked) ? 'desc' : /asc|:1/i.test(asked) ? 'asc' : undefined;
+  if (rowOf(stream.incremental_sync).is_data_feed) return { by, direction: direction ?? 'desc' };
   return {
     by: names || !cursor.isModified ? by : 'id',
     direction: direction ?? { unknown: ['asc', 'desc'], ask: ASK.order },

@@ -1,7 +1,7 @@
 // One stream of a manifest, as the listing that it believes the API to have.
-import { clip, DAY, type Json, type Row, settled, withPath } from '#shared';
+import { clip, DAY, type Json, parseTime, type Row, settled, withPath } from '#shared';
 import { listOf, partsOf, rowOf, textsOf } from './components.js';
-import { ASK, type Cursor, cursorOf, filterOf, orderOf, PROBES } from './cursor.js';
+import { ASK, boundNamed, type Cursor, cursorOf, filterOf, orderOf, PROBES } from './cursor.js';
 import { dryRun } from './dry-run.js';
 import { dotted, readsOf, type Scope, textOf } from './jinja.js';
 import { type Key, keyOf } from './key.js';
@@ -9,7 +9,7 @@ import { LeftOut } from './left-out.js';
 import { type Login, loginOf } from './login.js';
 import { candidatesOf, type Paginator, paginatorOf } from './paging.js';
 import { type Injected, type ManifestRequest, paramOf, requestOf } from './request.js';
-import { Records } from './rows.js';
+import { Records, sampleTime } from './rows.js';
 import { holdsMark, type Slices, selectorsIn } from './slices.js';
 
 export interface Listing {
@@ -104,6 +104,15 @@ function filtersOf(requestAt: ReturnType<typeof requestsOf>, cursor: Cursor | un
   });
 }
 
+/** A start that follows the clock, and not the cursor, leaves older rows out for good. `later` is made on another day. */
+function refuseMovingStart(first: ManifestRequest, later: ManifestRequest, now: number): void {
+  for (const [name, text] of first.params) {
+    if (boundNamed(name) !== 'start' || later.params.get(name) === text) continue;
+    const time = parseTime(text, /^\d{13}$/.test(text) ? 'epoch-ms' : /^\d+$/.test(text) ? 'epoch-s' : 'iso');
+    if ((time ?? now) > sampleTime(0, now)) throw new LeftOut('recent-only', `${name} follows the clock`);
+  }
+}
+
 function timeKeysOf(stream: Row, sent: Map<string, string>, cursor: Cursor | undefined, key: Key, filters: Row[]): Row {
   if (!cursor) return { fields: { id: key.id } };
   const isModified = cursor.isModified && !key.holdsCursor;
@@ -137,6 +146,8 @@ export function listingOf(stream: Row, slices: Slices, scope: Scope): Listing {
   if (!['GET', 'POST'].includes(first.method)) throw new LeftOut('address', first.method);
   const { path, byParam } = selectorsIn(first);
   const filters = filtersOf(requestAt, cursor);
+  const nextYear = { ...scope, now: scope.now + 400 * DAY };
+  refuseMovingStart(first, requestsOf(stream, slices, cursor, paginator, nextYear)(), scope.now);
 
   const later = requestAt(SOME_TOKEN).params;
   const tokenParam =

@@ -2,6 +2,7 @@
 import RandExp from 'randexp';
 import { DAY, getPath, isRow, type Json, orUndefined, type Row, withPath } from '#shared';
 import { listOf, partsOf, rowOf, rowsOf, textsOf } from './components.js';
+import { boundNamed } from './cursor.js';
 import { copyOf, dotted, readsOf } from './jinja.js';
 import { LeftOut } from './left-out.js';
 import { strftime } from './times.js';
@@ -47,8 +48,13 @@ function usesOf(streams: Row[], now: number): Uses {
       return typeof format === 'string' ? names.map((name): [string, string] => [name, format]) : [];
     }),
   );
+  // Without its setting, such a start would follow the clock and leave the older rows out.
+  const movingStarts = parts
+    .flatMap((it) => Object.entries(rowOf(it.request_parameters)))
+    .filter(([name, text]) => boundNamed(name) === 'start' && /day_delta|now_utc|today_utc/.test(String(text)))
+    .map(([, text]) => text);
   return {
-    needed: new Set(textsOf(streams, OPTIONAL_USES).flatMap((text) => settingsIn(text))),
+    needed: new Set([...textsOf(streams, OPTIONAL_USES), ...movingStarts].flatMap((text) => settingsIn(text))),
     urls: new Set(starts.flatMap((text) => settingsIn(text))),
     timeFormats: new Map(formats.toReversed()),
     now,

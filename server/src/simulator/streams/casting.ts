@@ -52,8 +52,8 @@ function castWrites(writes: Write[], rows: number, { all, playedBy, sizes }: Cas
   return writesFor(writes, all).flatMap(([write, spec]) => {
     // A write that names its stream was written for it, and is taken as it is.
     if (write.stream !== undefined && !isKind(write.stream)) return [write];
-    const { insert, ticks, spread, stream } = write;
-    const fair = playedBy.includes(spec) ? write : insert !== undefined && { insert, ticks, spread, stream };
+    const { insert, ticks, spread, including, stream } = write;
+    const fair = playedBy.includes(spec) ? write : insert !== undefined && { insert, ticks, spread, including, stream };
     return fair ? [{ ...resized(fair, rows, spec, sizes.get(spec) as StreamSize), stream: spec.name }] : [];
   });
 }
