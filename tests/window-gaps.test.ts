@@ -37,3 +37,10 @@ test.each([
   const [{ status, findings }] = (await checkSync(windowed(shortBy), options)).scenarios;
   expect([status, findings.map(({ mistake }) => mistake)]).toEqual([mistakes.length > 0 ? 'fail' : 'pass', mistakes]);
 });
+
+test('a stream has a long history too, with rows between the windows', async () => {
+  const { path, ...api } = apiWith('lte');
+  const client = ({ url, streams }) => windowed(HOUR)({ url, rows: streams.notes });
+  const options = { api, streams: { notes: { api: { path }, data } }, scenarios: ['long-history'] };
+  expect((await checkSync(client, options)).scenarios[0].findings).toMatchObject([{ mistake: 'gap-between-windows' }]);
+});

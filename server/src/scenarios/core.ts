@@ -116,7 +116,7 @@ export const CORE: ScenarioInput[] = [
     summary:
       'The rows span months, and some of the oldest have changed lately, so their times do not follow their ids.',
     cure: 'Start each window of time from its first page, and let each begin where the one before ended.',
-    runs: [{ writes: [{ insert: 600, ticks: 120, including: [] }, { update: 60 }] }],
+    runs: [{ writes: [{ insert: 2400, ticks: 120, spread: true, including: [] }, { update: 240 }] }],
   },
   {
     name: 'short-page',
