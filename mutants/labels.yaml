@@ -130,7 +130,10 @@ stripe:
   803ef41b: { harmless: "A list that is missing or null still makes it throw." }
 tickets:
   ee8fb17a: { harmless: "The position stays behind, so rows are read again." }
-  9b255cf4: { harmless: "Only a row that lacks a field of the described API could raise. A database that fails fails the position too." }
+  9b255cf4:
+    {
+      harmless: "Only a row that lacks a field of the described API could raise. A database that fails fails the position too.",
+    }
   b32d8de9: &table { harmless: "Without its table, a later statement raises." }
   68889e67: *table
   976b36ca: &empty { harmless: "An empty page makes it raise, and no position passes a row that was not stored." }
@@ -153,4 +156,7 @@ slack:
   583b3b5f: { harmless: "Neither statement depends on the other." }
   a9b6890d: { harmless: "The statement has no error to swallow." }
   c6b98762: { harmless: "Both arguments are always given." }
-  b514ad14: { harmless: "The page before comes again, and its cursor asks for the failed page again. With no page before, it throws." }
+  b514ad14:
+    {
+      harmless: "The page before comes again, and its cursor asks for the failed page again. With no page before, it throws.",
+    }
