@@ -2,10 +2,10 @@
 import { wordsOf } from '#recordings/messages/place.js';
 import { DAY, getPath, type Json, parseTime, precisionOf, type Row } from '#shared';
 import { listOf, rowOf, textsOf } from './components.js';
+import { sampleTime } from './history.js';
 import { dotted, type Scope, textOf } from './jinja.js';
 import { LeftOut } from './left-out.js';
 import type { Records } from './rows.js';
-import { sampleTime } from './rows.js';
 import { patternOf, strftime, strptime } from './times.js';
 
 /** Times whose every part can be told from the others in a request. */

@@ -3,13 +3,14 @@ import { clip, DAY, type Json, parseTime, type Row, settled, withPath } from '#s
 import { listOf, partsOf, rowOf, textsOf } from './components.js';
 import { ASK, boundNamed, type Cursor, cursorOf, filterOf, orderOf, PROBES } from './cursor.js';
 import { dryRun } from './dry-run.js';
+import { sampleTime } from './history.js';
 import { dotted, readsOf, type Scope, textOf } from './jinja.js';
 import { type Key, keyOf } from './key.js';
 import { LeftOut } from './left-out.js';
 import { type Login, loginOf } from './login.js';
 import { candidatesOf, type Paginator, paginatorOf } from './paging.js';
 import { type Injected, type ManifestRequest, paramOf, requestOf } from './request.js';
-import { Records, sampleTime } from './rows.js';
+import { Records } from './rows.js';
 import { holdsMark, type Slices, selectorsIn } from './slices.js';
 
 export interface Listing {

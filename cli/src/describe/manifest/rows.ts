@@ -1,9 +1,9 @@
 // Rows as the API must send them, for the connector to emit records that fit its schema.
-import { DAY, getPath, isRow, type Json, type Row, withPath } from '#shared';
+import { getPath, isRow, type Json, type Row, withPath } from '#shared';
 import { listOf, rowOf, rowsOf } from './components.js';
+import { sampleTime } from './history.js';
 import { copyOf, dotted, readsOf, type Scope, textOf } from './jinja.js';
 import { LeftOut } from './left-out.js';
-import { HISTORY } from './settings.js';
 import { strftime } from './times.js';
 
 /** Enough to show that a value is lost or changed. Wider rows would only slow the connector down. */
@@ -28,10 +28,6 @@ function typeOf(schema: Row): string {
   const types = listOf(schema.type).filter((it) => it !== 'null');
   return choice ? typeOf(choice) : String(types.includes('string') ? 'string' : (types[0] ?? 'none'));
 }
-
-/** The time of the nth sample. The first is where a source's history begins. */
-export const sampleTime = (n: number, now: number): number =>
-  Math.floor((now - HISTORY) / DAY + 2 + n) * DAY + 34_200_000;
 
 /** A stream's records, by its schema and its transformations. A field is named by its dotted path. */
 export class Records {

@@ -3,12 +3,11 @@ import RandExp from 'randexp';
 import { DAY, getPath, isRow, type Json, orUndefined, type Row, withPath } from '#shared';
 import { listOf, partsOf, rowOf, rowsOf, textsOf } from './components.js';
 import { boundNamed } from './cursor.js';
+import { HISTORY } from './history.js';
 import { copyOf, dotted, readsOf } from './jinja.js';
 import { LeftOut } from './left-out.js';
 import { strftime } from './times.js';
 
-/** A little more than the history that scenarios give a source. */
-export const HISTORY = 803 * DAY;
 const TIME_FORMATS = ['T%H:%M:%SZ', '', 'T%H:%M:%S.%_msZ', 'T%H:%M:%S.%fZ', ' %H:%M:%S', 'T%H:%M:%S', 'T%H:%M:%S+00:00']
   .map((time) => `%Y-%m-%d${time}`)
   .concat('%Y%m%d', '%Y/%m/%d', '%d/%m/%Y', '%d-%m-%Y', '%s');
