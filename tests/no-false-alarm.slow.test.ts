@@ -4,9 +4,11 @@ import { checkClient } from './gallery/in-process.js';
 
 const SEEDS = Number(process.env.EXPLORE_SEEDS ?? 8);
 
-/** An explicit tuple sends no cursor, so that trap cannot fire. Every other scenario must be a real pass. */
-const expectedStatus = (client, scenario) =>
-  client === 'explicit-tuple' && scenario === 'opaque-cursor' ? 'not-triggered' : 'pass';
+/** A function has no file to fill, and an explicit tuple sends no cursor. Every other scenario must be a real pass. */
+function expectedStatus(client, scenario) {
+  if (scenario === 'disk-full') return 'not-applicable';
+  return client === 'explicit-tuple' && scenario === 'opaque-cursor' ? 'not-triggered' : 'pass';
+}
 
 describe.concurrent.each(Object.keys(CORRECT))('the correct client %s', (name) => {
   test.each([7, 100, 1000])('passes every core scenario at page size %i', async (limit) => {

@@ -1,4 +1,3 @@
-import type { LimitFunction } from 'p-limit';
 import type { Supervisor } from '#server/faults/fault.js';
 import type { Rules } from '#server/verdict/report.js';
 import { plural } from '#shared';
@@ -21,7 +20,7 @@ export interface SchedulerRules extends RunRules {
   /** Restarts for faults that are each expected to end an attempt. */
   spareRestarts?: number;
   /** Each attempt of a run waits for one of these, which schedulers may share. */
-  turns?: LimitFunction;
+  turns?: <Result>(work: () => Promise<Result>) => Promise<Result>;
 }
 
 /** What earlier attempts have shown of a client's pace. */
