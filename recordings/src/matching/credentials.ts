@@ -19,6 +19,8 @@ export function lostCredential(recorded: HttpRequest, sent: HttpRequest, rules: 
   if (credentialHeaders(sent).length > 0) return undefined;
   const ignore = rules.ignore.map((name) => name.toLowerCase());
   const inHeaders = credentialHeaders(recorded).filter((name) => !isIgnored(name, { ignore }));
+  // The usual case, and taking a request apart costs more than answering it.
+  if (inHeaders.length === 0 && recorded.url === sent.url && recorded.body.equals(sent.body)) return undefined;
   const everything = { ...rules, withCredentials: true };
   const inParts = [...partsOf(recorded, everything)].flatMap(([label, value]) => {
     const isCredential = /^"?REDACTED-secret-\d+"?$/.test(value) || isCredentialName(label.replace(/.*[ .]/, ''));
