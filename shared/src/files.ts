@@ -1,9 +1,9 @@
-import { createReadStream } from 'node:fs';
+import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { mkdir, readFile, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { getSystemErrorMap } from 'node:util';
-import { InputError, messageOf, SyncproofError } from './errors.js';
+import { InputError, messageOf, orUndefined, SyncproofError } from './errors.js';
 
 export const MIB = 1024 * 1024;
 
@@ -42,6 +42,13 @@ export async function readBytes(file: string, maxBytes: number): Promise<Buffer>
 export async function readText(file: string, maxBytes: number): Promise<string> {
   return decodeText(await readBytes(file, maxBytes), file);
 }
+
+/** Undefined for anything but a file that can be read and is no larger. */
+export const smallFile = (file: string, maxBytes: number): Buffer | undefined =>
+  orUndefined(() => {
+    const stats = statSync(file);
+    return stats.isFile() && stats.size <= maxBytes ? readFileSync(file) : undefined;
+  });
 
 /**
  * Replaces the file in one step, making its folder if need be. A failure or an abort leaves the old file.

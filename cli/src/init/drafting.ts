@@ -1,14 +1,14 @@
 // From traffic to a config on disk that has been tried.
-import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { doubtOfHeld } from '#harness/network/gate.js';
 import { type Exchange, originsOf } from '#recordings/messages/exchange.js';
 import type { RedactionOptions } from '#recordings/redaction/names.js';
 import { redactor } from '#recordings/redaction/redactor.js';
 import { storable } from '#recordings/save.js';
-import { InputError, plural, type Row, stringifyJson, writeText } from '#shared';
+import { plural, type Row, writeText } from '#shared';
 import type { CheckFlags } from '../check/flags.js';
 import { CONFIG_FILES } from '../describe/config/setup.js';
+import { refuseToReplace, writeRows } from '../describe/config/write.js';
 import { where } from '../describe/init/draft.js';
 import { type Inferred, inferProfile } from '../describe/init/infer.js';
 import type { Known } from '../describe/init/streams.js';
@@ -41,18 +41,13 @@ export interface Outcome {
   hasCommand?: boolean;
 }
 
-export function refuseToReplace(files: readonly string[]): void {
-  const file = files.find((name) => existsSync(name));
-  if (file) throw new InputError('exists', `${file} is already there. Move it away, or run init in another folder.`);
-}
-
 async function writeSamples({ samples, streams = {} }: Inferred): Promise<{ path: string; rows: Row[] }[]> {
   const tables: [string | undefined, Row[]][] = samples
     ? [[undefined, samples]]
     : Object.entries(streams).map(([name, { data = [] }]) => [name, data]);
   const files = tables.filter(([, rows]) => rows.length > 0).map(([name, rows]) => ({ path: samplesFile(name), rows }));
   refuseToReplace(files.map(({ path }) => path));
-  for (const { path, rows } of files) await writeText(path, rows.map((row) => `${stringifyJson(row)}\n`).join(''));
+  for (const { path, rows } of files) await writeRows(path, rows);
   return files;
 }
 

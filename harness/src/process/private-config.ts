@@ -1,7 +1,7 @@
-import { mkdir, readFile, stat, writeFile } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { basename, join, resolve, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { fileError, isRow, type Json, MIB, objectIn, type Row, stringifyJson, writeText } from '#shared';
+import { fileError, isRow, type Json, MIB, objectIn, type Row, smallFile, stringifyJson, writeText } from '#shared';
 import type { CommandContext } from './context.js';
 import { type TemporaryFolder, temporaryFolder } from './temporary.js';
 import { valuesOf, withValues } from './words.js';
@@ -10,10 +10,7 @@ const FLAGS = ['--config', '-c'];
 const MAX_CONFIG_BYTES = 16 * MIB;
 const STARTS_WITH_URL = /(:\s*")\{url\}/g;
 
-async function textOf(file: string): Promise<string | undefined> {
-  const stats = await stat(file).catch(() => undefined);
-  return stats?.isFile() && stats.size <= MAX_CONFIG_BYTES ? readFile(file, 'utf8').catch(() => undefined) : undefined;
-}
+const textOf = (file: string): string | undefined => smallFile(file, MAX_CONFIG_BYTES)?.toString();
 
 /** `own` with the changes that turned `before` into `after`. */
 function withChanges(own: Json | undefined, before: Json | undefined, after: Json): Json {
@@ -42,7 +39,7 @@ export class PrivateConfig {
     for (const value of valuesOf(argv, FLAGS)) {
       const original = resolve(context.expand(value));
       const own = context.view?.toWrite(original) ?? original;
-      const text = original.startsWith(context.dir + sep) ? undefined : await textOf(own);
+      const text = original.startsWith(context.dir + sep) ? undefined : textOf(own);
       const filled = text?.replace(STARTS_WITH_URL, (_, before) => before + context.expand('{url}'));
       const known = objectIn(filled);
       if (!known || filled === undefined || filled === text) continue;
@@ -59,9 +56,9 @@ export class PrivateConfig {
   /** Writes what the command changed in a copy to the user's file. */
   async handBack(): Promise<void> {
     for (const copy of this.#copies.values()) {
-      const now = objectIn(await textOf(copy.file));
+      const now = objectIn(textOf(copy.file));
       if (!now || isDeepStrictEqual(now, copy.known)) continue;
-      const merged = withChanges(objectIn(await textOf(copy.original)), copy.known, now);
+      const merged = withChanges(objectIn(textOf(copy.original)), copy.known, now);
       await writeText(copy.original, `${stringifyJson(merged, 2)}\n`);
       copy.known = now;
     }

@@ -1,6 +1,5 @@
 // The secrets that a client is given, which are then found wherever it sends or prints them.
-import { readFileSync, statSync } from 'node:fs';
-import { MIB } from '#shared';
+import { MIB, smallFile } from '#shared';
 import { Place } from '../messages/place.js';
 import { isLabel } from './echo-scope.js';
 import { ExchangeWalker } from './exchange-walker.js';
@@ -72,20 +71,11 @@ export function secretsOfCommand(words: string[]): KnownSecret[] {
   });
 }
 
-function textOf(file: string): string {
-  try {
-    const stats = statSync(file);
-    return stats.isFile() && stats.size <= MIB ? readFileSync(file, 'utf8').replace(/^\uFEFF/, '') : '';
-  } catch {
-    return '';
-  }
-}
-
 /** The secrets in the config files that a command names, and in those that clients usually read. */
 export function secretsOfFiles(words: string[]): KnownSecret[] {
   const named = words.flatMap((word) => [word, ...word.split(/[\s="']/)]).filter((word) => CONFIG_FILE.test(word));
   return [...new Set([...named, ...USUAL_FILES])].flatMap((file) => {
-    const text = textOf(file);
+    const text = new TextDecoder().decode(smallFile(file, MIB));
     const isJson = text.trimStart().startsWith('{');
     const fields = [...text.matchAll(isJson ? /"([\w.-]+)"\s*:\s*"([^"\\\n]+)"/g : SETTING_LINE)];
     const inFields = fields.flatMap(([, name = '', ...values]) => secretsIn(name, values.join(''), file));

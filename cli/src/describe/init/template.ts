@@ -1,5 +1,6 @@
-import { Document, isMap, isNode, isSeq, visit } from 'yaml';
-import { isNumeric, isRow, oneLine, PRESETS, type PresetName, printable, stringifyJson } from '#shared';
+import { isMap, isNode, isSeq } from 'yaml';
+import { isRow, oneLine, PRESETS, type PresetName, printable, stringifyJson } from '#shared';
+import { commentLines, laidOut } from '../config/write.js';
 import type { Draft } from './draft.js';
 import type { Inferred } from './infer.js';
 
@@ -96,20 +97,9 @@ function said(value: unknown): unknown {
   );
 }
 
-/** A line for each key of a profile, and for each of its filters and side calls, with the evidence at its end. */
-function linesOf(keys: object, depth: number, drafts: [at: string[], evidence: Draft['evidence']][]): string {
-  const document = new Document(
-    said(keys),
-    (_, value) => (isNumeric(value) && typeof value === 'object' ? Number(value) : value),
-    { aliasDuplicateObjects: false },
-  );
-  visit(document, {
-    Collection(_, node, path) {
-      const isProfile = (path.at(-1) as { key?: unknown }).key?.toString() === 'api' && path.length <= 2 * depth + 3;
-      const isInProfile = path.length <= 2 * depth + 5;
-      node.flow = path.length > 2 * depth + 1 && !isProfile && !(isInProfile && isSeq(node) && node.items.some(isMap));
-    },
-  });
+/** The keys, each with its evidence at the end of its line. */
+function linesOf(keys: object, drafts: [at: string[], evidence: Draft['evidence']][]): string {
+  const document = laidOut(said(keys));
   for (const [at, evidence] of drafts) {
     for (const [path, words] of Object.entries(evidence ?? {})) {
       const [key = '', member = ''] = path.split('.');
@@ -128,7 +118,7 @@ export function inferredConfig(
   dataFile: (stream?: string) => string,
   client: ClientChoice,
 ): string {
-  const comments = notes.map((note) => `# ${oneLine(printable(note))}\n`).join('') + (asks.length > 0 ? UNKNOWNS : '');
+  const comments = commentLines(notes) + (asks.length > 0 ? UNKNOWNS : '');
   const named = Object.entries(streams ?? {});
   const own = named.map(([name, { evidence: _, ...it }]) => [
     name,
@@ -137,14 +127,13 @@ export function inferredConfig(
   const rows = streams
     ? linesOf(
         { streams: Object.fromEntries(own) },
-        2,
         named.map(([name, it]) => [['streams', name, 'api'], it.evidence]),
       )
     : `data: ${dataFile()}\n`;
   const naming = streams ? '# Each stream must have the name that your client gives its table or stream.\n' : '';
   const data = `# Sample rows from the API. Scenarios grow them into as many as they need.\n${naming}${rows}`;
   const output = client.output ?? (streams && '{dir}/{stream}.jsonl');
-  return [HEAD, comments + linesOf({ api }, 1, [[['api'], evidence]]), data, clientLines({ ...client, output })].join(
+  return [HEAD, comments + linesOf({ api }, [[['api'], evidence]]), data, clientLines({ ...client, output })].join(
     '\n',
   );
 }

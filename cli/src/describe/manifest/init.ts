@@ -1,7 +1,5 @@
-import { existsSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
-import { Document, isMap, isSeq, visit } from 'yaml';
-import { InputError, plural, printable, type Row, stringifyJson, writeText } from '#shared';
+import { InputError, plural, type Row, writeText } from '#shared';
+import { commentLines, laidOut, refuseToReplace, writeRows } from '../config/write.js';
 import { draftFromManifest, type ManifestDraft } from './draft.js';
 
 const ROWS = 'syncproof-rows';
@@ -11,20 +9,6 @@ const NOTHING_SHOWN = 'The real API has settled no unknown. An account with more
 
 const leftOutLines = ({ leftOut }: ManifestDraft): string[] =>
   leftOut.map(({ stream, why }) => `  - ${stream} ${why}.`);
-
-/** A line for each key of a profile, and for each filter and side call. */
-function yamlOf(config: object): string {
-  const document = new Document(config, { aliasDuplicateObjects: false });
-  visit(document, {
-    Collection(_, node, path) {
-      const keys = path.flatMap((it) => ('key' in it ? String(it.key) : []));
-      const isProfile = keys.at(-1) === 'api' || (keys[0] === 'streams' && keys.length <= 2);
-      const isOpen = keys.length === 0 || isProfile || (keys[0] === 'files' && keys.length <= 2);
-      node.flow = !isOpen && !(isSeq(node) && keys.at(-2) === 'api' && node.items.some(isMap));
-    },
-  });
-  return document.toString({ lineWidth: 120 });
-}
 
 /** Writes the config and its rows, and gives the lines to print. `command` runs the connector in place of the CDK's. */
 export async function initFromManifest(
@@ -39,13 +23,11 @@ export async function initFromManifest(
     const problem = leftOut.length > 0 ? 'has no stream that can be simulated:' : 'has no streams.';
     throw new InputError('no-listing', [`${file} ${problem}`, ...leftOutLines(draft)].join('\n'));
   }
-  if (existsSync(ROWS))
-    throw new InputError('exists', `${ROWS} is already there. Move it away, or run init in another folder.`);
-  await mkdir(ROWS);
+  refuseToReplace([ROWS]);
   const streams: Record<string, object> = {};
   for (const [name, stream] of Object.entries(config.streams)) {
     const data = `${ROWS}/${name}.jsonl`;
-    await writeText(data, stream.data.map((row) => `${stringifyJson(row)}\n`).join(''));
+    await writeRows(data, stream.data);
     streams[name] = { ...stream, data };
   }
   const untested =
@@ -53,11 +35,8 @@ export async function initFromManifest(
   const facts = draft.facts.map((it) => `  - ${it}.`);
   const shown = !asked ? [] : facts.length > 0 ? ['The real API has shown this:', ...facts] : [NOTHING_SHOWN];
   const head = [`Made from ${file}, with made-up settings and rows.`, BELIEF, ...shown, ...untested];
-  const comments = head.map((line) => `# ${printable(line).replaceAll('\n', ' ')}\n`).join('');
-  await writeText(
-    configFile,
-    comments + yamlOf({ version: 1, ...config, ...(command.length > 0 && { command }), streams }),
-  );
+  const document = laidOut({ version: 1, ...config, ...(command.length > 0 && { command }), streams });
+  await writeText(configFile, commentLines(head) + document.toString({ lineWidth: 120 }));
   const share = `${described.length} of ${plural(described.length + leftOut.length, 'stream')}`;
   return [
     `Wrote ${configFile} for ${share} of ${file}, and made-up rows in ${ROWS}/.`,

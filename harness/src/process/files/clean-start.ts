@@ -1,7 +1,7 @@
 // A client that finds the user's own bookmark would skip rows. This finds out which files are its state, by what it does.
 import { readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { MIB } from '#shared';
+import { MIB, smallFile } from '#shared';
 import { holdsRefreshToken } from './credentials.js';
 import { entriesOf, isSource, statOf } from './paths.js';
 import { STATE_WORD } from './survey.js';
@@ -13,9 +13,7 @@ const IRRELEVANT_FOLDER = /[/\\](\.cache|_logs)[/\\]/i;
 /** Equal for files that differ only in a counter or a time. */
 const seriesOf = (file: string): string => join(dirname(file), basename(file).replace(/\d+/g, '0'));
 
-function isDatabase(file: string): boolean {
-  return (statOf(file)?.size ?? Infinity) < 256 * MIB && readFileSync(file).subarray(0, 6).toString() === 'SQLite';
-}
+const isDatabase = (file: string): boolean => smallFile(file, 256 * MIB)?.toString('latin1', 0, 6) === 'SQLite';
 
 function isSame(one: string, other: string): boolean {
   const size = statOf(one)?.size ?? 0;

@@ -1,9 +1,9 @@
 // The one change that gets out of a client's private files: a credential that a real server has replaced.
-import { closeSync, ftruncateSync, mkdirSync, mkdtempSync, openSync, readFileSync, writeFileSync } from 'node:fs';
+import { closeSync, ftruncateSync, mkdirSync, mkdtempSync, openSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
-import { fileError, orUndefined, warn } from '#shared';
+import { fileError, smallFile, warn } from '#shared';
 import { statOf } from './paths.js';
 
 /** A name and its value, as JSON, YAML, TOML, a .env file and a form all write them. */
@@ -19,11 +19,8 @@ const MOST_BYTES = 256 * 1024;
 const RECORDS = /\.(log|md|jsonl|har)$|-wal$/;
 
 /** One byte is one character, so that a file of any encoding is written back as it was. */
-function textOf(file: string): string | undefined {
-  const stats = statOf(file);
-  const isSmall = stats?.isFile() && stats.size <= MOST_BYTES;
-  return isSmall && !RECORDS.test(file) ? orUndefined(() => readFileSync(file, 'latin1')) : undefined;
-}
+const textOf = (file: string): string | undefined =>
+  RECORDS.test(file) ? undefined : smallFile(file, MOST_BYTES)?.toString('latin1');
 
 /** In place and in one write, so that the file keeps its owner and its links, and no kill leaves a stray file. */
 function save(file: string, text: string): void {
