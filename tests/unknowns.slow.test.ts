@@ -82,3 +82,29 @@ test('a draft that is known to differ from the API gives no pass', async () => {
   const { status, reason } = await judge(clientWith(), 'baseline', { differs: 'It has no login.' });
   expect([status, reason]).toEqual(['inconclusive', expect.stringContaining('It has no login.')]);
 });
+
+test('an unknown that would keep one of several streams from listing its updates gets the question', async () => {
+  const byWhat = 'Does since go by updated_at?';
+  const streamOf = (path, field) => ({ data, api: { path, filters: [{ param: 'since', field, op: 'gte' }] } });
+  const sync = async ({ url, streams, state }) => {
+    for (const [name, rows] of Object.entries(streams)) {
+      const query = new URLSearchParams(state[name] ? { since: state[name] } : {});
+      do {
+        const { items, next } = await (await fetch(`${url}/${name}?${query}`)).json();
+        for (const row of items) rows.set(row.id, row);
+        query.set('cursor', next ?? '');
+      } while (query.get('cursor'));
+      state[name] = [...rows.values()].map((row) => row.updated_at).sort()[rows.size - 1];
+    }
+  };
+  const judged = async (field) => {
+    const streams = { notes: streamOf('/notes', 'updated_at'), tasks: streamOf('/tasks', field) };
+    return (await checkSync(sync, { api: { ...API, filters: [] }, streams, scenarios: ['updates-between-runs'] }))
+      .scenarios[0];
+  };
+  expect((await judged('updated_at')).status).toBe('pass');
+  expect(await judged({ unknown: ['updated_at', '{created}'], ask: byWhat })).toMatchObject({
+    status: 'inconclusive',
+    reason: expect.stringContaining(byWhat),
+  });
+});

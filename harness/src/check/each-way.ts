@@ -1,7 +1,7 @@
 // A verdict on a profile that is not known to be true: it has unknown values, or gaps that a draft may have.
 import pLimit from 'p-limit';
 import type { Entry } from '#server/model/journal.js';
-import { changesRows } from '#server/scenarios/fit.js';
+import { ALL_POWERS, changesRows } from '#server/scenarios/fit.js';
 import { writesOf } from '#server/scenarios/schema.js';
 import type { SourceOptions } from '#server/simulator/options.js';
 import type { Source } from '#server/source/source.js';
@@ -189,12 +189,14 @@ export async function runEachWay(options: SourceOptions, play: Play, slots = pLi
   const decides = (it: ScenarioResult): boolean => it.report.status === 'inconclusive' || fails(it) !== fails(first);
 
   const readings = readingsOf(unknowns);
+  // A value under which a stream promises less must not spare that stream the scenario.
+  const playedBy = first.source.fit(ALL_POWERS).playedBy.map(({ name }) => name);
   let isOver = false;
   const playUnlessOver = async (reading: Reading, at: number): Promise<ScenarioResult | undefined> => {
     if (isOver) return undefined;
     let result: ScenarioResult | undefined;
     try {
-      result = excusingGaps(await play(readAs(options, reading), at + 1));
+      result = excusingGaps(await play({ ...readAs(options, reading), playedBy }, at + 1));
       return result;
     } finally {
       isOver ||= !result || decides(result);

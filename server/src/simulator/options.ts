@@ -41,6 +41,8 @@ export interface SourceOptions extends StreamsChoice {
   select?: string[];
   /** The time for `Date`, `Retry-After` and limit windows. Default: real time. */
   clock?: Clock;
+  /** With `streams`: these get the scenario even where their API promises too little for it. */
+  playedBy?: string[];
 }
 
 /** The options that are plain data, so that the control API can take them too. */
@@ -79,7 +81,7 @@ function giveData(specs: StreamSpec[], data: Row[], api: SourceOptions['api']): 
   spec.data = data;
 }
 
-export function planOf({ clock, ...options }: SourceOptions): Plan {
+export function planOf({ clock, playedBy, ...options }: SourceOptions): Plan {
   const { seed, faults, data, rows, select } = validate(sourceOptionsSchema, options, 'source');
   const scenario = resolveScenario(options.scenario ?? 'baseline');
   const specs = resolveStreams(options);
@@ -93,7 +95,7 @@ export function planOf({ clock, ...options }: SourceOptions): Plan {
     if (!(isExact && spec.data)) spec.profile = withTimesOf(samples, spec.profile);
   }
   const staging = hasNames(specs)
-    ? scaled(scenario, specs, { rows, isExact, seed, select })
+    ? scaled(scenario, specs, { rows, isExact, seed, select, kept: playedBy })
     : atFullSize(scenario, specs[0] as StreamSpec, { rows, isExact });
   return { ...staging, seed, faults, select };
 }

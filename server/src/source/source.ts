@@ -1,8 +1,7 @@
 import { InputError, type Profile, type Row } from '#shared';
 import type { Supervisor } from '../faults/fault.js';
 import type { StreamLog } from '../model/streams/stream-log.js';
-import type { Fit } from '../scenarios/fit.js';
-import { fitOfApi } from '../scenarios/streams/fit.js';
+import { fitOfApi, type StreamsFit } from '../scenarios/streams/fit.js';
 import { Simulation } from '../simulator/simulation.js';
 import type { History } from '../verdict/history.js';
 import type { Rules, ScenarioReport } from '../verdict/report.js';
@@ -27,7 +26,7 @@ export class Source extends Simulation {
   }
 
   /** Whether the scenario can happen in this API, and is fair to every correct client of it. */
-  fit(supports: (keyof Supervisor)[]): Fit {
+  fit(supports: (keyof Supervisor)[]): StreamsFit {
     return fitOfApi(this.plan.scenario, this.specs, supports);
   }
 

@@ -34,8 +34,13 @@ function subjectsOf(scenario: Scenario, all: StreamSpec[]): StreamSpec[] {
 export const needsNames = (scenario: Scenario, all: StreamSpec[]): boolean =>
   !hasNames(all) && aimedParts(scenario).length > 0;
 
-/** Whether a scenario is fair to every correct client of an API. */
-export function fitOfApi(scenario: Scenario, all: StreamSpec[], supports = ALL_POWERS): StreamsFit {
+/** Whether a scenario is fair to every correct client of an API. The `kept` streams play it even where it is not. */
+export function fitOfApi(
+  scenario: Scenario,
+  all: StreamSpec[],
+  supports = ALL_POWERS,
+  kept: string[] = [],
+): StreamsFit {
   if (needsNames(scenario, all))
     return { set: 'not-applicable', reason: 'it needs a config with streams', playedBy: [] };
   const subjects = subjectsOf(scenario, all);
@@ -49,6 +54,8 @@ export function fitOfApi(scenario: Scenario, all: StreamSpec[], supports = ALL_P
   const [best] = fits.filter(({ spec }) => subjects.includes(spec)).sort((a, b) => rank(a) - rank(b));
   if (!best)
     return { set: 'not-applicable', reason: 'this API has no stream of the kind that it is about', playedBy: [] };
-  const playedBy = fits.filter((it) => rank(it) <= Math.min(rank(best), 1)).map(({ spec }) => spec);
+  const plays = (it: Fit & { spec: StreamSpec }): boolean =>
+    it.set === 'core' || (it.set === 'weak' && (best.set !== 'core' || kept.includes(it.spec.name)));
+  const playedBy = fits.filter(plays).map(({ spec }) => spec);
   return { set: best.set, ...(best.reason && { reason: best.reason }), playedBy };
 }

@@ -29,7 +29,7 @@ function settingFor(
 export function scaled(
   written: Scenario,
   specs: StreamSpec[],
-  { rows, isExact, seed, select }: Sizing & { seed: number; select: string[] | undefined },
+  { rows, isExact, seed, select, kept }: Sizing & { seed: number; select?: string[]; kept?: string[] },
 ): Staging {
   const sizes = new Map<StreamSpec, StreamSize>();
   for (const spec of specs) {
@@ -37,7 +37,7 @@ export function scaled(
     const parentRows = parent && ((isExact ? parent.data?.length : undefined) ?? sizes.get(parent)?.rows);
     sizes.set(spec, sizeOf(spec, childrenOf(spec, specs).length > 0, parentRows, rows));
   }
-  const { set, playedBy } = fitOfApi(written, specs);
+  const { set, playedBy } = fitOfApi(written, specs, undefined, kept);
   const isJudged = (spec: StreamSpec): boolean =>
     (select?.includes(spec.name) ?? true) || childrenOf(spec, specs).some(isJudged);
   const played = castScenario(written, { all: specs, playedBy: playedBy.filter(isJudged), sizes, seed });
