@@ -9,6 +9,3 @@ examined:
     check: [refused-mid-listing]
     class: documented choice
     why: Its manifest ignores a 404 and a 403, to skip a repository that it cannot read. A comment there accepts that a passing 404 drops rows from a sync that reports success.
-  - check: [lasting-failures]
-    class: no loss
-    why: On a busy machine it had not used up its retries within the patience. Run alone, the scenario passes.
