@@ -56,6 +56,19 @@ describe.runIf(process.platform === 'linux')('a full disk', () => {
     );
   });
 
+  test('fails a client of several streams that swallows a write too large for its buffer', async () => {
+    const names = ['syncproof.yaml', 'sync.py', 'customers.jsonl', 'orders.jsonl', 'notes.jsonl'];
+    const files = Object.fromEntries(names.map((it) => [it, readFileSync(join(ROOT, 'examples/shop', it), 'utf8')]));
+    const resultWith = async (text) =>
+      (await check(['--scenario', 'disk-full'], [], { ...files, 'sync.py': text })).first;
+    const source = files['sync.py'].replace('"a", encoding', '"a", buffering=8192, encoding');
+    expect((await resultWith(source)).status).toBe('pass');
+    const swallowing = source.replace(/( +)(out\.write.*)/, '$1try: $2\n$1except OSError: pass');
+    expect((await resultWith(swallowing)).findings).toMatchObject([
+      { kind: 'missing', stream: 'customers', mistake: 'ignored-failed-write' },
+    ]);
+  });
+
   test('in the middle of a line breaks the output, unless the next start mends it', async () => {
     expect((await resultOf('write-cut-short', appending(APPEND))).findings).toMatchObject([
       { kind: 'torn', message: expect.stringContaining('could not finish a write') },

@@ -290,6 +290,8 @@ export const CORE: ScenarioInput[] = [
     name: 'disk-full',
     summary: 'Partway through run 2 the output file or SQLite database still opens, but takes no more bytes.',
     cure: 'Save the bookmark only once its rows are written and flushed, and exit non-zero when they cannot be.',
+    // A small page fits in a file's buffer, so its write cannot fail until the file is closed.
+    source: { fullPages: true },
     runs: fillingDisk(0),
   },
   {

@@ -54,6 +54,10 @@ export const scenarioSchema = keys({
       .boolean()
       .default(true)
       .describe("With streams: a write to a child raises its parent's modified time."),
+    fullPages: z
+      .boolean()
+      .default(false)
+      .describe('With streams: each that has no parent and no children gets pages of 100 rows, and not of a few.'),
     latePartition: z
       .boolean()
       .default(false)

@@ -35,7 +35,7 @@ export function scaled(
   for (const spec of specs) {
     const parent = spec.parent?.stream;
     const parentRows = parent && ((isExact ? parent.data?.length : undefined) ?? sizes.get(parent)?.rows);
-    sizes.set(spec, sizeOf(spec, childrenOf(spec, specs).length > 0, parentRows, rows));
+    sizes.set(spec, sizeOf(spec, childrenOf(spec, specs).length > 0, parentRows, rows, written.source.fullPages));
   }
   const { set, playedBy } = fitOfApi(written, specs, undefined, kept);
   const isJudged = (spec: StreamSpec): boolean =>

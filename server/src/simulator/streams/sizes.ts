@@ -15,6 +15,7 @@ export interface StreamSize {
 const TOP_ROWS = { parent: 36, other: 60 };
 const LEAST_PAGES = { inAll: 8, aPartition: 3 };
 const LEAST_CAP = 4;
+const FULL_PAGE = 100;
 const CHILDREN_A_PARENT = 0.75;
 
 /** A lower cap would end a listing early where a short page is the end, and clients that count offsets trust theirs. */
@@ -26,7 +27,8 @@ export function sizeOf(
   spec: StreamSpec,
   hasChildren: boolean,
   parentRows: number | undefined,
-  asked?: number,
+  asked: number | undefined,
+  hasFullPages: boolean,
 ): StreamSize {
   const max = pageSizeOf(spec.profile, spec.profile.limit.max);
   const listings = Math.max(1, spec.partitions.length);
@@ -42,7 +44,8 @@ export function sizeOf(
       : (given ?? listings * Math.ceil(page * (hasChildren ? 1.25 : 2.5)));
     return { rows, pageCap: undefined, page, longList: page + 1 };
   }
-  const top = given ?? Math.max(TOP_ROWS[hasChildren ? 'parent' : 'other'], LEAST_CAP * pages);
+  const leastPage = hasFullPages && !hasChildren ? Math.min(max, FULL_PAGE) : LEAST_CAP;
+  const top = given ?? Math.max(TOP_ROWS[hasChildren ? 'parent' : 'other'], Math.max(LEAST_CAP, leastPage) * pages);
   const page = Math.min(max, spec.parent ? LEAST_CAP : Math.max(LEAST_CAP, Math.ceil(top / pages)));
   const longList = 2 * page + 1;
   return { rows: spec.parent ? withChildren(longList) : top, pageCap: page, page, longList };
