@@ -98,18 +98,15 @@ got:
   2606a76b: *unreached
   cb0b3a69: *unreached
 shop:
-  e1ff4ba2: *independent
-  71ae697c: *independent
-  e08ef53a: { loses: "In one of its files, after a write that was cut short, the next row is joined to half a line." }
-  5835232e: { harmless: "It also asks for the notes of customers' ids, and gets a 404 or true notes." }
-  22c9f78b: { harmless: "An empty page makes it raise, and no bookmark is saved." }
-  002b8034: *everything
-  977b98cd: *fewer
-  cb1b8338: *retried
-  60288a79: *retried
-  d0ab67d7: *retried
-  b56fa653: *wait
-  aab6ef86: *wait
+  18894648: *retried
+  a467fb4f: *retried
+  04fbb354: *retried
+  344788e8: *retried
+  421bf2d4: *everything
+  3da42421: { harmless: "With no page the next line raises." }
+  fd9ec23c: { harmless: "A bookmark that was not written whole makes the rename or the next start raise." }
+  e78679df: { harmless: "It also raises for an order that is gone, and saves no bookmark past it." }
+  0eac1b03: { loses: "If the file opens but the write fails, as on a full disk, the bookmark moves past the page." }
   4c682ab9: *fewer
   74cec347: *everything
   fbe024e6: *independent

@@ -30,8 +30,7 @@ if (![options.seed, options.count ?? 0, options.jobs].every((n) => Number.isInte
 }
 
 /** A seed never draws a mutant that another seed has, so a new seed measures what nobody has looked at. */
-function draw(client, results) {
-  const all = mutantsOf(client, options.seed);
+function draw(all, results) {
   if (options.id) return all.filter(({ id }) => options.id.includes(id) && results.mutants[id]);
   const saved = all.filter(({ id }) => results.mutants[id]?.seed === options.seed);
   const fresh = all.filter(({ id }) => !results.mutants[id]);
@@ -47,8 +46,11 @@ function enter(results, { id, operator, file, line, before, after }) {
 
 function casesOf(client) {
   if (options.unchanged) return [{ client, place: 0 }];
-  const drawn = draw(client, resultsOf(client));
+  const all = mutantsOf(client, options.seed);
+  const drawn = draw(all, resultsOf(client));
   updateResults(client, (results) => {
+    // A client whose code has changed has other mutants, and a result that cannot be repeated must not count.
+    for (const id of Object.keys(results.mutants)) if (!all.some((it) => it.id === id)) delete results.mutants[id];
     for (const mutant of drawn) enter(results, mutant);
   });
   return drawn.map((mutant, place) => ({ client, mutant, place }));
